@@ -1,0 +1,109 @@
+import { Buffer } from 'node:buffer';
+import * as E from 'fp-ts/lib/Either.js';
+import { pipe } from 'fp-ts/lib/function.js';
+import type { Failure } from '../failure.js';
+import { isObject, parseJson, type JsonObject } from '../json/parse.js';
+import type { Limits } from '../limits.js';
+import { hasUserInfo, parseHttpUrl } from '../network/address.js';
+import { CardFields } from './card-fields.js';
+import { VERSIONS, type Version } from './version.js';
+
+export const MAX_INTERFACES = 100;
+
+/** One way to reach an agent, as its card states it. */
+interface Interface {
+  readonly url: string;
+  readonly binding: string;
+  readonly version: string;
+  readonly tenant: string | undefined;
+}
+
+export interface CardEndpoint {
+  readonly version: Version;
+  readonly url: URL;
+  readonly tenant: string | undefined;
+}
+
+export interface AgentCard {
+  readonly published: JsonObject;
+  /** At least one, and one for each version at most. */
+  readonly endpoints: readonly CardEndpoint[];
+  /** Of every interface, whatever its binding. */
+  readonly addresses: readonly string[];
+}
+
+const unusable = (problem: string) => E.left<Failure>({ type: 'CardUnusable', problem });
+
+function versionOf(fields: CardFields): string | undefined {
+  const stated = fields.text('protocolVersion');
+  const [, major, minor = '0'] = /^v?(\d+)(?:\.(\d+))?/i.exec(stated ?? '') ?? [];
+  const version = major === undefined ? stated : `${major}.${minor}`;
+  return version === '0.2' ? '0.3' : version;
+}
+
+export function interfacesOf(published: JsonObject): Interface[] {
+  const card = new CardFields(published);
+  const entry = (fields: CardFields, binding: string | undefined, version: string): Interface[] => {
+    const url = fields.text('url');
+    return url === undefined ? [] : [{ url, binding: binding ?? 'JSONRPC', version, tenant: fields.text('tenant') }];
+  };
+  const bindingOf = (fields: CardFields) => fields.text('protocolBinding') ?? fields.text('transport');
+  return [
+    ...card
+      .objects('supportedInterfaces')
+      .flatMap((each) => entry(each, bindingOf(each), versionOf(each) ?? versionOf(card) ?? '1.0')),
+    ...entry(card, card.text('preferredTransport'), '0.3'),
+    ...card.objects('additionalInterfaces').flatMap((each) => entry(each, bindingOf(each), '0.3')),
+  ];
+}
+
+const isJsonRpc = ({ binding }: Interface): boolean => /^json[-_ ]?rpc$/i.test(binding);
+
+function describeOffer(offer: Interface): string {
+  const word = (text: string) => (/^[\w+./ -]{1,32}$/.test(text) ? text : 'something unreadable');
+  if (!isJsonRpc(offer)) return word(offer.binding);
+  return parseHttpUrl(offer.url) ? `JSON-RPC for A2A ${word(offer.version)}` : 'JSON-RPC at no http(s) URL';
+}
+
+export function readCard(published: unknown): E.Either<Failure, AgentCard> {
+  if (!isObject(published)) return unusable('it is not a JSON object');
+  const interfaces = interfacesOf(published);
+  if (interfaces.length > MAX_INTERFACES) return unusable(`it lists more than ${MAX_INTERFACES} interfaces`);
+
+  const usable = interfaces.filter(isJsonRpc).flatMap((offer) => {
+    const url = parseHttpUrl(offer.url);
+    return url ? [{ ...offer, url }] : [];
+  });
+  const endpoints = VERSIONS.flatMap((version) => {
+    const first = usable.find((offer) => offer.version === version);
+    return first ? [{ version, url: first.url, tenant: first.tenant }] : [];
+  });
+
+  if (endpoints.some(({ url }) => hasUserInfo(url)))
+    return unusable("its endpoint's URL holds a user name or password");
+  if (endpoints.length > 0) return E.right({ published, endpoints, addresses: interfaces.map(({ url }) => url) });
+  const offers = [...new Set(interfaces.map(describeOffer))].join(', ');
+  return unusable(
+    `it has no http(s) JSON-RPC endpoint for A2A 0.3 or 1.0. It offers ${offers || 'no url and no supportedInterfaces'}`,
+  );
+}
+
+export function parseCard(text: string, limits: Limits): E.Either<Failure, AgentCard> {
+  if (Buffer.byteLength(text) > limits.maxCardBytes) {
+    return E.left({ type: 'TooLarge', what: 'The card', limit: limits.maxCardBytes, unit: 'bytes' });
+  }
+  return pipe(
+    parseJson(text, limits),
+    E.orElse((failure) =>
+      failure.type === 'NotJson' ? unusable(`it is not JSON in UTF-8: ${failure.problem}`) : E.left(failure),
+    ),
+    E.flatMap(readCard),
+  );
+}
+
+/** Whether a document is meant as a card, usable or not, as opposed to a home page or a health report. */
+export const isCardLike = (text: string, limits: Limits): boolean =>
+  pipe(
+    parseJson(text, limits),
+    E.exists((json) => isObject(json) && (interfacesOf(json).length > 0 || 'skills' in json)),
+  );

@@ -1,0 +1,35 @@
+import { Buffer } from 'node:buffer';
+
+const SMALL_CHUNK = 4096;
+const MAX_SMALL_CHUNKS = 64;
+
+/** Bytes held as the chunks they came in. Runs of small chunks are joined, so a trickle costs no more than a flood. */
+export class ByteQueue {
+  length = 0;
+  #chunks: Buffer[] = [];
+  #smallRun = 0;
+
+  push(chunk: Buffer): void {
+    if (chunk.length === 0) return;
+    this.length += chunk.length;
+    this.#chunks.push(chunk);
+    this.#smallRun = chunk.length < SMALL_CHUNK ? this.#smallRun + 1 : 0;
+    if (this.#smallRun < MAX_SMALL_CHUNKS) return;
+    this.#chunks.push(Buffer.concat(this.#chunks.splice(-MAX_SMALL_CHUNKS)));
+    this.#smallRun = 0;
+  }
+
+  /** Empties the queue. */
+  take(): Buffer[] {
+    const chunks = this.#chunks;
+    this.#chunks = [];
+    this.length = this.#smallRun = 0;
+    return chunks;
+  }
+}
+
+export function sizeOf(chunks: readonly Buffer[]): number {
+  let size = 0;
+  for (const { length } of chunks) size += length;
+  return size;
+}

@@ -1,0 +1,57 @@
+export interface PageRequest {
+  readonly limit: number;
+  readonly cursor?: string | undefined;
+}
+
+export interface Page<Item> {
+  readonly items: readonly Item[];
+  readonly nextCursor: string | null;
+}
+
+/** Entities by id, in order of arrival. A page costs the same however far into the catalog it starts. */
+export class Catalog<Id extends string, Item> {
+  // Removed entries keep their slot, so a cursor still works after its item has gone.
+  readonly #slots = new Map<string, { readonly id: Id; readonly place: number; item: Item | undefined }>();
+  readonly #order: { readonly id: Id; item: Item | undefined }[] = [];
+
+  get(id: string): Item | undefined {
+    return this.#slots.get(id)?.item;
+  }
+
+  set(id: Id, item: Item): void {
+    const slot = this.#slots.get(id) ?? { id, place: this.#order.length, item };
+    slot.item = item;
+    this.#order[slot.place] = slot;
+    this.#slots.set(id, slot);
+  }
+
+  update(id: Id, change: (item: Item) => Item): void {
+    const item = this.get(id);
+    if (item !== undefined) this.set(id, change(item));
+  }
+
+  delete(id: Id): void {
+    const slot = this.#slots.get(id);
+    if (slot) slot.item = undefined;
+  }
+
+  values(): Item[] {
+    return this.#order.flatMap(({ item }) => (item === undefined ? [] : [item]));
+  }
+
+  /** Returns undefined for a cursor that this catalog never gave out. */
+  page({ limit, cursor }: PageRequest, wanted: (item: Item) => boolean = () => true): Page<Item> | undefined {
+    const after = cursor === undefined ? -1 : this.#slots.get(cursor)?.place;
+    if (after === undefined) return undefined;
+    const items: Item[] = [];
+    let last: string | null = null;
+    for (let place = after + 1; place < this.#order.length; place++) {
+      const slot = this.#order[place];
+      if (slot?.item === undefined || !wanted(slot.item)) continue;
+      if (items.length === limit) return { items, nextCursor: last };
+      items.push(slot.item);
+      last = slot.id;
+    }
+    return { items, nextCursor: null };
+  }
+}

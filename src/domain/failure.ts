@@ -1,0 +1,74 @@
+import type { Permission } from './access/permissions.js';
+
+/** Why a URL could not be reached. `detail` may name the host, so it is for traces and editors, never for callers. */
+export type DialFailure =
+  | { readonly type: 'AgentGuarded'; readonly detail: string }
+  | { readonly type: 'AgentUnreachable'; readonly detail: string }
+  | { readonly type: 'AgentTimedOut'; readonly phase: 'connect' | 'first byte' | 'idle' };
+
+/** Every expected failure. Only bugs throw. */
+export type Failure =
+  // Who is asking
+  | { readonly type: 'TokenMissing' }
+  | { readonly type: 'TokenInvalid' }
+  | { readonly type: 'TokenExpired' }
+  | { readonly type: 'TokenForOtherTenant' }
+  | { readonly type: 'IdentityDisabled' }
+  // What they may do
+  | { readonly type: 'NoFolderAccess' }
+  | { readonly type: 'PermissionMissing'; readonly permission: Permission }
+  | { readonly type: 'GrantExceedsOwn'; readonly what: string }
+  | { readonly type: 'SecretWouldMove'; readonly header: string; readonly destination: string }
+  // Changes
+  | { readonly type: 'InvalidInput'; readonly problem: string }
+  | {
+      readonly type: 'NotFound';
+      readonly what: 'route' | 'organization' | 'tenant' | 'user' | 'token' | 'role' | 'member';
+    }
+  | { readonly type: 'NameTaken'; readonly what: 'organization' | 'tenant' | 'folder' | 'user' | 'role' | 'agent' }
+  | { readonly type: 'SlugTaken' }
+  | { readonly type: 'LastAdministrator' }
+  | { readonly type: 'RoleIsBuiltIn' }
+  | { readonly type: 'RoleInUse' }
+  | { readonly type: 'FolderNotEmpty' }
+  | { readonly type: 'StaleRevision'; readonly current: number }
+  | { readonly type: 'ChangedMeanwhile' }
+  // Cards
+  | { readonly type: 'CardUnusable'; readonly problem: string }
+  | { readonly type: 'CardFetchFailed'; readonly problem: string }
+  | { readonly type: 'CardHasNoUrl' }
+  | { readonly type: 'AddressGuarded'; readonly problem: string }
+  | { readonly type: 'AddressIsGateway' }
+  | { readonly type: 'OriginUnconfirmed'; readonly from: readonly string[]; readonly to: readonly string[] }
+  // Calls
+  | { readonly type: 'AgentNotFound' }
+  | { readonly type: 'AgentInactive' }
+  | { readonly type: 'VersionNotSupported'; readonly asked: string; readonly offered: readonly string[] }
+  | { readonly type: 'LoopDetected' }
+  | { readonly type: 'NotJson'; readonly problem: string }
+  | { readonly type: 'InvalidRequest'; readonly problem: string }
+  | { readonly type: 'InvalidParams'; readonly problem: string }
+  | { readonly type: 'MethodNotFound' }
+  | { readonly type: 'TaskNotFound' }
+  | { readonly type: 'ContextTaken' }
+  | { readonly type: 'PushNotificationNotSupported' }
+  | { readonly type: 'CallerLeft' }
+  // The agent's side of a call
+  | DialFailure
+  | { readonly type: 'AgentRejectedCredential'; readonly status: number }
+  | { readonly type: 'AgentFailed'; readonly status: number }
+  | { readonly type: 'AgentBusy'; readonly status: 429 | 503; readonly retryAfter: string | undefined }
+  | { readonly type: 'ReplyBrokeOff'; readonly detail: string }
+  | { readonly type: 'ReplyUnusable'; readonly problem: string }
+  | { readonly type: 'ReplyNamesOthersTask' }
+  // Capacity
+  | { readonly type: 'TooLarge'; readonly what: string; readonly limit: number; readonly unit: string }
+  | { readonly type: 'CallerTooSlow'; readonly doing: 'sending the request' | 'reading the reply' }
+  | { readonly type: 'CallerOverQuota'; readonly resource: 'open calls' | 'request bytes' }
+  | { readonly type: 'GatewayFull'; readonly resource: 'open calls' | 'request bytes' }
+  | { readonly type: 'ShuttingDown' }
+  | { readonly type: 'StoreUnavailable'; readonly detail: string }
+  | { readonly type: 'HistoryDamaged'; readonly detail: string }
+  | { readonly type: 'InternalError' };
+
+export const invalidInput = (problem: string): Failure => ({ type: 'InvalidInput', problem });

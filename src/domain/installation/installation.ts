@@ -1,0 +1,67 @@
+import { left, right } from 'fp-ts/lib/Either.js';
+import type { Aggregate, Decision } from '../aggregate.js';
+import { Catalog } from '../catalog.js';
+import type { OrganizationId, Slug, TenantId } from '../names.js';
+
+export interface Organization {
+  readonly id: OrganizationId;
+  readonly name: Slug;
+}
+
+export interface Tenant {
+  readonly id: TenantId;
+  readonly organization: Slug;
+  readonly name: Slug;
+}
+
+/** The root of everything: each other stream is found by walking down from here. */
+export interface Installation {
+  readonly organizations: Catalog<OrganizationId, Organization>;
+  readonly tenants: Catalog<TenantId, Tenant>;
+}
+
+export type InstallationEvent =
+  | { readonly type: 'OrganizationCreated'; readonly subject: OrganizationId; readonly name: Slug }
+  | {
+      readonly type: 'TenantCreated';
+      readonly subject: TenantId;
+      readonly organizationId: OrganizationId;
+      readonly name: Slug;
+    };
+
+export const installation: Aggregate<Installation, InstallationEvent> = {
+  kind: 'installation',
+  schemaVersions: { OrganizationCreated: 1, TenantCreated: 1 },
+  initial: () => ({ organizations: new Catalog(), tenants: new Catalog() }),
+  evolve({ organizations, tenants }, event) {
+    if (event.type === 'OrganizationCreated') {
+      organizations.set(event.subject, { id: event.subject, name: event.name });
+      return;
+    }
+    const organization = organizations.get(event.organizationId);
+    if (organization)
+      tenants.set(event.subject, { id: event.subject, organization: organization.name, name: event.name });
+  },
+};
+
+export const organizationNamed = (state: Installation, name: string): Organization | undefined =>
+  state.organizations.values().find((organization) => organization.name === name);
+
+export const tenantNamed = (state: Installation, organization: string, name: string): Tenant | undefined =>
+  state.tenants.values().find((tenant) => tenant.organization === organization && tenant.name === name);
+
+export const createOrganization =
+  ({ id, name }: Organization): Decision<Installation, InstallationEvent> =>
+  (state) =>
+    organizationNamed(state, name)
+      ? left({ type: 'NameTaken', what: 'organization' })
+      : right([{ type: 'OrganizationCreated', subject: id, name }]);
+
+export const createTenant =
+  ({ id, organization, name }: Tenant): Decision<Installation, InstallationEvent> =>
+  (state) => {
+    const organizationId = organizationNamed(state, organization)?.id;
+    if (organizationId === undefined) return left({ type: 'NotFound', what: 'organization' });
+    if (tenantNamed(state, organization, name)) return left({ type: 'NameTaken', what: 'tenant' });
+    return right([{ type: 'TenantCreated', subject: id, organizationId, name }]);
+  };

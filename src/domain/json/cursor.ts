@@ -1,0 +1,118 @@
+import type { Buffer } from 'node:buffer';
+import { BACKSLASH, unescaped } from './lexing.js';
+import { foldKey, spells, type Field, type JsonKind, type Position } from './positions.js';
+
+export type JsonFault =
+  | { readonly kind: 'syntax'; readonly offset: number }
+  | { readonly kind: 'too deep' }
+  | { readonly kind: 'too many values' }
+  | { readonly kind: 'key too long' }
+  | { readonly kind: 'duplicate'; readonly field: string }
+  | { readonly kind: 'wrong type'; readonly field: string; readonly expected: JsonKind };
+
+export interface JsonWatcher<Tag> {
+  /** `text` is a string's content or a word's spelling, and undefined if the token was too long to keep. */
+  scalar(tag: Tag, kind: JsonKind, text: string | undefined): void;
+  /** `at` is the offset in the current chunk of an object's or array's first byte. */
+  open(tag: Tag, at: number): void;
+  /** `at` is the offset just after its last byte. */
+  close?(tag: Tag, at: number): void;
+  /** Scanning goes on after a fault, as well as it can. It is for the watcher to stop or to put up with it. */
+  fault?(fault: JsonFault): void;
+}
+
+interface Frame<Tag> {
+  readonly position: Position<Tag>;
+  readonly name: string;
+  readonly parent: Frame<Tag> | undefined;
+  readonly items: Position<Tag> | undefined;
+  seen: number;
+}
+
+function fieldSpelled<Tag>(fields: readonly Field<Tag>[], bytes: Buffer, start: number, end: number) {
+  for (const field of fields) if (spells(field.folded, bytes, start, end)) return field;
+  for (let at = start; at < end; at++) {
+    const byte = bytes[at] ?? 0;
+    if (byte !== BACKSLASH && byte < 0x80) continue;
+    const folded = foldKey(unescaped(bytes.toString('utf8', start, end)));
+    return fields.find((field) => field.folded === folded);
+  }
+  return undefined;
+}
+
+/** Follows a scanner's tokens through a tree of positions, and tells the watcher what stands at the tagged ones. */
+export class Cursor<Tag> {
+  /** Where the next value stands, if that is a watched position. */
+  next: Position<Tag> | undefined;
+  /** How many objects and arrays are open inside the innermost watched one. */
+  skipped = 0;
+  #name = '';
+  #frame: Frame<Tag> | undefined;
+
+  constructor(
+    private readonly root: Position<Tag>,
+    private readonly watcher: JsonWatcher<Tag>,
+  ) {
+    this.next = root;
+  }
+
+  reset(): void {
+    this.next = this.root;
+    this.skipped = 0;
+    this.#frame = undefined;
+  }
+
+  key(bytes: Buffer, start: number, end: number): void {
+    const frame = this.#frame;
+    const field = frame && fieldSpelled(frame.position.fields, bytes, start, end);
+    this.next = field?.position;
+    if (!frame || !field) return;
+    if ((frame.seen & field.bit) !== 0) this.watcher.fault?.({ kind: 'duplicate', field: field.name });
+    frame.seen |= field.bit;
+    this.#name = field.name;
+  }
+
+  scalar(kind: JsonKind, text: string | undefined): void {
+    const position = this.#arrive(kind);
+    if (position?.tag !== undefined) this.watcher.scalar(position.tag, kind, text);
+    if (this.skipped === 0) this.#advance();
+  }
+
+  open(kind: 'object' | 'array', at: number): void {
+    const position = this.#arrive(kind);
+    if (!position || (position.tag === undefined && position.fields.length === 0 && !position.items)) {
+      this.skipped++;
+      this.next = undefined;
+      return;
+    }
+    if (position.tag !== undefined) this.watcher.open(position.tag, at);
+    const items = kind === 'array' ? position.items : undefined;
+    this.#frame = { position, name: this.#name, parent: this.#frame, items, seen: 0 };
+    this.next = items;
+  }
+
+  close(at: number): void {
+    if (this.skipped > 0) {
+      if (--this.skipped === 0) this.#advance();
+      return;
+    }
+    const frame = this.#frame;
+    if (frame?.position.tag !== undefined) this.watcher.close?.(frame.position.tag, at);
+    this.#frame = frame?.parent;
+    this.#advance();
+  }
+
+  #arrive(kind: JsonKind): Position<Tag> | undefined {
+    const position = this.next;
+    if (position?.kind !== undefined && position.kind !== kind && kind !== 'null') {
+      const frame = this.#frame;
+      const field = frame?.items ? `each of ${frame.name}` : this.#name;
+      this.watcher.fault?.({ kind: 'wrong type', field, expected: position.kind });
+    }
+    return position;
+  }
+
+  #advance(): void {
+    this.next = this.#frame ? this.#frame.items : this.root;
+  }
+}

@@ -1,0 +1,51 @@
+import type * as t from 'io-ts';
+import { matching, scalar } from './codec.js';
+
+type Branded<Name extends string> = string & t.Brand<Name>;
+
+const GUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+const guid = <A extends string>() =>
+  scalar('a GUID', { type: 'string', format: 'uuid' }, (input) =>
+    typeof input === 'string' && GUID.test(input) ? (input.toLowerCase() as A) : undefined,
+  );
+
+export type OrganizationId = Branded<'OrganizationId'>;
+export type TenantId = Branded<'TenantId'>;
+export type RoleId = Branded<'RoleId'>;
+
+export type FolderKey = Branded<'FolderKey'>;
+export const FolderKey = guid<FolderKey>();
+
+export type IdentityId = Branded<'IdentityId'>;
+export const IdentityId = guid<IdentityId>();
+
+export type TokenId = Branded<'TokenId'>;
+export const TokenId = guid<TokenId>();
+
+export type AgentId = Branded<'AgentId'>;
+export const AgentId = guid<AgentId>();
+
+/** A name that stands in URLs: an agent's, an organization's or a tenant's. */
+export type Slug = Branded<'Slug'>;
+export const Slug = matching<Slug>('1 to 64 lower-case letters, digits and hyphens', /^[a-z0-9-]{1,64}$/);
+
+export const MAX_NAME_LENGTH = 200;
+/** Characters that can break a line, reorder the text around them, or not be stored as UTF-8. */
+export const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+/** A name for people to read. */
+export type Name = Branded<'Name'>;
+export const Name = scalar(
+  `1 to ${MAX_NAME_LENGTH} characters on one line`,
+  { type: 'string', minLength: 1, maxLength: MAX_NAME_LENGTH },
+  (input) => {
+    const name = typeof input === 'string' ? input.trim().normalize() : '';
+    return name !== '' && name.length <= MAX_NAME_LENGTH && name.search(UNPRINTABLE) < 0 ? (name as Name) : undefined;
+  },
+);
+
+/** Names that a reader would take for one another count as the same name. */
+export const nameKey = (name: string): string => name.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
+
+/** An instant as `Date.toISOString` writes it, so that comparing the text compares the time. */
+export type Instant = Branded<'Instant'>;

@@ -1,0 +1,94 @@
+import type { Version } from '../a2a/version.js';
+import type { Stamp } from '../aggregate.js';
+import type { Timeouts } from '../limits.js';
+import type { AgentId, Instant, Name, Slug } from '../names.js';
+import { originOf, type Address } from '../network/address.js';
+import type { Sealed } from '../secret.js';
+import type { Header } from './headers.js';
+
+export interface Endpoint {
+  readonly version: Version;
+  readonly address: Address;
+}
+
+export interface StoredCard {
+  /** The card as the agent published it. */
+  readonly document: Sealed;
+  readonly endpoints: readonly Endpoint[];
+}
+
+export type TaskPrivacy = 'private' | 'shared';
+
+/** All that an editor can change. */
+export interface Configuration {
+  readonly name: Name;
+  readonly description: string;
+  readonly card: StoredCard;
+  /** Null for a pasted card. */
+  readonly cardUrl: Address | null;
+  /** Replaces the address of each of the card's endpoints. */
+  readonly endpointUrl: Address | null;
+  readonly headers: readonly Header[];
+  readonly isActive: boolean;
+  readonly tasks: TaskPrivacy;
+  readonly pushNotifications: boolean;
+  /** Methods outside the protocol that may pass although tasks are private. */
+  readonly extraMethods: readonly string[];
+  readonly timeouts: Partial<Timeouts>;
+}
+
+export interface RemoteAgent extends Configuration {
+  readonly id: AgentId;
+  readonly slug: Slug;
+  readonly revision: number;
+  readonly createdAt: Instant;
+  readonly updatedAt: Instant;
+}
+
+/** An event that gives some fields of the configuration their new values. */
+type Sets<Type extends string, Field extends keyof Configuration> = {
+  readonly type: Type;
+  readonly subject: AgentId;
+} & Pick<Configuration, Field>;
+
+export type AgentChanged =
+  | Sets<'AgentRenamed', 'name'>
+  | Sets<'DescriptionChanged', 'description'>
+  | Sets<'CardReplaced', 'card' | 'cardUrl'>
+  | Sets<'CardRefreshed', 'card'>
+  | Sets<'EndpointOverridden', 'endpointUrl'>
+  | Sets<'HeadersChanged', 'headers'>
+  | Sets<'AgentSwitchedOn' | 'AgentSwitchedOff', 'isActive'>
+  | Sets<'TaskPrivacyChanged', 'tasks'>
+  | Sets<'PushNotificationsChanged', 'pushNotifications'>
+  | Sets<'ExtraMethodsChanged', 'extraMethods'>
+  | Sets<'TimeoutsChanged', 'timeouts'>;
+
+export type AgentEvent =
+  (Sets<'AgentRegistered', keyof Configuration> & { readonly slug: Slug }) | AgentChanged | Sets<'AgentRemoved', never>;
+
+export function evolveAgent(agent: RemoteAgent | undefined, event: AgentEvent, stamp: Stamp): RemoteAgent | undefined {
+  const { at, revision } = stamp;
+  if (event.type === 'AgentRegistered') {
+    const { type, subject, ...registration } = event;
+    return { ...registration, id: subject, revision, createdAt: at, updatedAt: at };
+  }
+  if (agent === undefined || event.type === 'AgentRemoved') return undefined;
+  const { type, subject, ...change } = event;
+  return { ...agent, ...change, revision, updatedAt: at };
+}
+
+export type Location = Pick<Configuration, 'card' | 'cardUrl' | 'endpointUrl'>;
+
+export const endpointsOf = ({ card, endpointUrl }: Location): readonly Endpoint[] =>
+  card.endpoints.map(({ version, address }) => ({ version, address: endpointUrl ?? address }));
+
+/** The origins that calls are sent to. */
+export const callDestinations = (agent: Location): string[] => [
+  ...new Set(endpointsOf(agent).map(({ address }) => originOf(address))),
+];
+
+/** The origins that receive the agent's credentials: those of its calls, and that of its card. */
+export const credentialDestinations = (agent: Location): string[] => [
+  ...new Set([...callDestinations(agent), ...(agent.cardUrl ? [originOf(agent.cardUrl)] : [])]),
+];

@@ -1,0 +1,45 @@
+import { isLeft, left, right, type Either } from 'fp-ts/lib/Either.js';
+import type { Failure } from '../../domain/failure.js';
+import { HOP_HEADER, nextHops } from '../../domain/network/hops.js';
+import { headerOf } from '../call/headers.js';
+import type { Trace } from '../ports/trace-store.js';
+import type { HeaderMap } from '../ports/upstream.js';
+import type { Principal } from '../projections/directory.js';
+import type { Services } from '../services.js';
+import { newTrace, noteFailure } from '../traces/new-trace.js';
+import type { TraceContext } from '../traces/trace-context.js';
+import { authenticate } from './authenticate.js';
+
+/** A request that has been let in. */
+export interface Visit {
+  readonly principal: Principal;
+  readonly context: TraceContext;
+  readonly headers: HeaderMap;
+  /** The loop marker for whatever is sent on this request's behalf. */
+  readonly hops: string;
+}
+
+const LOOP: Failure = { type: 'LoopDetected' };
+
+/** The one door for every request that needs a token. It looks at headers only, so it runs before any body is read. */
+export function admit(
+  services: Pick<Services, 'directory' | 'now' | 'keys' | 'traces'>,
+  kind: Trace['kind'],
+  place: { readonly org: string; readonly tenant: string },
+  headers: HeaderMap,
+  context: TraceContext,
+): Either<Failure, Visit> {
+  const hops = nextHops(headerOf(headers, HOP_HEADER), services.keys.installationId);
+  const principal = authenticate(services, headerOf(headers, 'authorization'), place.org, place.tenant);
+  if (isLeft(principal)) {
+    services.traces.unauthenticated++;
+    // A request of our own that has come back carries an agent's credential, which is no token of ours.
+    return hops === undefined ? left(LOOP) : principal;
+  }
+  if (hops !== undefined) return right({ principal: principal.right, context, headers, hops });
+
+  const trace = newTrace(kind, principal.right, context, services.now());
+  noteFailure(trace, LOOP);
+  services.traces.record(trace);
+  return left(LOOP);
+}

@@ -1,0 +1,145 @@
+import * as t from 'io-ts';
+import { VERSIONS } from '../../domain/a2a/version.js';
+import { integer, listOf, matching, nullable, oneOf, scalar, struct } from '../../domain/codec.js';
+import { AgentId, Name, Slug } from '../../domain/names.js';
+import { Instant, pageOf, PageQuery, SearchQuery } from './common.js';
+import type { Route } from './route.js';
+
+export const MAX_DESCRIPTION_LENGTH = 4000;
+const Description = scalar(
+  `text of up to ${MAX_DESCRIPTION_LENGTH} characters`,
+  { type: 'string', maxLength: MAX_DESCRIPTION_LENGTH },
+  (input) => (typeof input === 'string' && input.length <= MAX_DESCRIPTION_LENGTH ? input : undefined),
+);
+
+const Milliseconds = integer(1, 24 * 60 * 60 * 1000);
+const Timeouts = struct({}, { connectMs: Milliseconds, firstByteMs: Milliseconds, idleMs: Milliseconds });
+const Tasks = oneOf(['private', 'shared']);
+const Version = oneOf(VERSIONS);
+const confirmOrigin = t.union([t.boolean, t.string], 'true, or the new origins with commas between them');
+
+const editable = {
+  name: Name,
+  description: Description,
+  agentCardUrl: t.string,
+  agentCardJson: t.union([t.UnknownRecord, t.string], 'a card, as a JSON object or as its text'),
+  endpointUrl: nullable(t.string),
+  headers: listOf(struct({ name: t.string }, { value: t.string })),
+  isActive: t.boolean,
+  tasks: Tasks,
+  pushNotifications: t.boolean,
+  extraMethods: listOf(matching('a method name of up to 256 ASCII characters without spaces', /^[!-~]{1,256}$/), 100),
+  timeouts: Timeouts,
+  confirmOrigin,
+};
+export const AgentChanges = struct({}, editable);
+
+const summary = {
+  id: AgentId,
+  slug: Slug,
+  name: Name,
+  description: t.string,
+  revision: t.number,
+  a2aUrl: t.string,
+  a2aCardUrl: t.string,
+  versions: listOf(Version),
+  connectionType: oneOf(['standard']),
+  isActive: t.boolean,
+  tasks: Tasks,
+  pushNotifications: t.boolean,
+  extraMethods: listOf(t.string),
+  timeouts: Timeouts,
+  createdAt: Instant,
+  updatedAt: Instant,
+};
+
+/** Shown only with MCPServers.Edit or Audit.View. Header values and query values are masked even then. */
+const upstream = {
+  agentCardUrl: nullable(t.string),
+  endpointUrl: nullable(t.string),
+  endpoints: listOf(struct({ version: Version, url: t.string })),
+  headers: listOf(struct({ name: t.string, value: t.string })),
+};
+
+export const AgentSummary = struct(summary, upstream);
+export const Agent = struct(
+  { ...summary, card: t.UnknownRecord, warnings: listOf(t.string) },
+  { ...upstream, publishedCard: t.UnknownRecord },
+);
+
+const Actor = struct(
+  { kind: oneOf(['user', 'operator']), name: t.string },
+  { id: t.string, tokenId: t.string, tokenIssuedBy: nullable(t.string) },
+);
+
+const HistoryEntry = struct({
+  id: t.string,
+  type: t.string,
+  revision: t.number,
+  at: Instant,
+  actor: Actor,
+  traceId: t.string,
+  changes: t.UnknownRecord,
+});
+
+const mayRead = ['MCPServers.View', 'MCPServers.Edit', 'Audit.View'] as const;
+
+export const agentRoutes = {
+  listAgents: {
+    method: 'GET',
+    path: '/folders/{folderKey}/agents',
+    summary: 'List remote agents, or search their slugs, names and descriptions',
+    needs: mayRead,
+    query: SearchQuery,
+    reply: pageOf(AgentSummary),
+  },
+  registerAgent: {
+    method: 'POST',
+    path: '/folders/{folderKey}/agents',
+    summary: 'Register a remote agent by the URL of its card, or by the card itself',
+    needs: ['MCPServers.Create'],
+    body: struct({ slug: Slug }, editable),
+    creates: true,
+    reply: Agent,
+  },
+  getAgent: {
+    method: 'GET',
+    path: '/folders/{folderKey}/agents/{slug}',
+    summary: 'Show a remote agent',
+    needs: mayRead,
+    reply: Agent,
+  },
+  editAgent: {
+    method: 'PATCH',
+    path: '/folders/{folderKey}/agents/{slug}',
+    summary: 'Change a remote agent; fields left out keep their values',
+    needs: ['MCPServers.Edit'],
+    body: AgentChanges,
+    conditional: true,
+    reply: Agent,
+  },
+  refreshAgent: {
+    method: 'POST',
+    path: '/folders/{folderKey}/agents/{slug}/refresh',
+    summary: "Fetch a remote agent's card again",
+    needs: ['MCPServers.Edit'],
+    body: struct({}, { confirmOrigin }),
+    conditional: true,
+    reply: Agent,
+  },
+  removeAgent: {
+    method: 'DELETE',
+    path: '/folders/{folderKey}/agents/{slug}',
+    summary: 'Remove a remote agent, and erase its secrets',
+    needs: ['MCPServers.Delete'],
+    conditional: true,
+  },
+  getAgentHistory: {
+    method: 'GET',
+    path: '/folders/{folderKey}/agents/{slug}/history',
+    summary: 'List the changes to a remote agent, oldest first',
+    needs: ['Audit.View', 'MCPServers.Edit'],
+    query: PageQuery,
+    reply: pageOf(HistoryEntry),
+  },
+} as const satisfies Record<string, Route>;

@@ -1,0 +1,21 @@
+import { accessRoutes } from './access-routes.js';
+import { agentRoutes } from './agent-routes.js';
+import { installationRoutes } from './installation-routes.js';
+import type { Decoded, ParamsOf } from './route.js';
+import { traceRoutes } from './trace-routes.js';
+
+export const routes = { ...agentRoutes, ...traceRoutes, ...accessRoutes, ...installationRoutes };
+
+type Routes = typeof routes;
+export type Operation = keyof Routes;
+export const OPERATIONS = Object.keys(routes) as Operation[];
+
+export interface RequestOf<Name extends Operation> {
+  readonly params: ParamsOf<Routes[Name]>;
+  readonly query: Decoded<Routes[Name], 'query'>;
+  readonly body: Decoded<Routes[Name], 'body'>;
+  /** The revision in `If-Match`. */
+  readonly ifMatch: number | undefined;
+}
+
+export type ReplyOf<Name extends Operation> = Decoded<Routes[Name], 'reply'>;

@@ -1,0 +1,112 @@
+import type { Failure } from '../../domain/failure.js';
+import type { Limits } from '../../domain/limits.js';
+import type { IdentityId } from '../../domain/names.js';
+import type { Journals } from '../history/journals.js';
+
+const SWEEP_MS = 250;
+
+export interface Supervised {
+  /** Ends the call if a new one like it would now be refused. */
+  recheck(): void;
+  /** Ends the call if it has waited too long for its caller. */
+  expire(now: number): void;
+  fail(failure: Failure): void;
+}
+
+interface Usage {
+  calls: number;
+  bytes: number;
+}
+
+/** One open call's share of the gateway's capacity. */
+export interface Seat {
+  readonly call: Supervised;
+  readonly usage: Usage;
+  bytes: number;
+}
+
+/** Every call in progress: it keeps them within the limits, and ends those that a change has made unwelcome. */
+export class OpenCalls {
+  readonly #seats = new Set<Seat>();
+  readonly #usage = new Map<IdentityId, Usage>();
+  readonly #sweeper: NodeJS.Timeout;
+  #bytes = 0;
+  #isRecheckDue = false;
+  #whenEmpty: (() => void) | undefined;
+
+  constructor(
+    journals: Journals,
+    private readonly limits: Limits,
+    now: () => number,
+  ) {
+    for (const journal of [journals.access, journals.tokens, journals.agents])
+      journal.subscribe(() => this.#recheckSoon());
+    // One sweep costs less than a timer for each call.
+    this.#sweeper = setInterval(() => {
+      const time = now();
+      for (const { call } of this.#seats) call.expire(time);
+    }, SWEEP_MS).unref();
+  }
+
+  get size(): number {
+    return this.#seats.size;
+  }
+
+  enter(call: Supervised, identity: IdentityId): Seat | Failure {
+    if (this.#whenEmpty) return { type: 'ShuttingDown' };
+    let usage = this.#usage.get(identity);
+    if (!usage) this.#usage.set(identity, (usage = { calls: 0, bytes: 0 }));
+    if (usage.calls >= this.limits.maxOpenCallsPerIdentity) return { type: 'CallerOverQuota', resource: 'open calls' };
+    if (this.#seats.size >= this.limits.maxOpenCalls) return { type: 'GatewayFull', resource: 'open calls' };
+    usage.calls++;
+    const seat = { call, usage, bytes: 0 };
+    this.#seats.add(seat);
+    return seat;
+  }
+
+  /** Sets how many bytes a call holds in memory. */
+  hold(seat: Seat, bytes: number): Failure | undefined {
+    const more = bytes - seat.bytes;
+    if (more > 0) {
+      const { maxHeldBytes } = this.limits;
+      if (seat.usage.bytes + more > maxHeldBytes / 4) return { type: 'CallerOverQuota', resource: 'request bytes' };
+      if (this.#bytes + more > maxHeldBytes) return { type: 'GatewayFull', resource: 'request bytes' };
+    }
+    seat.bytes = bytes;
+    seat.usage.bytes += more;
+    this.#bytes += more;
+    return undefined;
+  }
+
+  leave(seat: Seat): void {
+    this.hold(seat, 0);
+    seat.usage.calls--;
+    this.#seats.delete(seat);
+    if (this.#seats.size === 0) this.#whenEmpty?.();
+  }
+
+  /** Refuses new calls, gives the open ones some time to finish, and then ends those that are left. */
+  async drain(graceMs: number): Promise<void> {
+    let timer: NodeJS.Timeout | undefined;
+    await new Promise<void>((resolve) => {
+      this.#whenEmpty = resolve;
+      timer = setTimeout(resolve, this.#seats.size === 0 ? 0 : graceMs);
+    });
+    clearTimeout(timer);
+    for (const { call } of this.#seats) call.fail({ type: 'ShuttingDown' });
+  }
+
+  close(): void {
+    clearInterval(this.#sweeper);
+  }
+
+  /** Once for all the events of a commit, and before its command is answered. */
+  #recheckSoon(): void {
+    if (this.#isRecheckDue || this.#seats.size === 0) return;
+    this.#isRecheckDue = true;
+    queueMicrotask(() => {
+      this.#isRecheckDue = false;
+      for (const { call } of this.#seats) call.recheck();
+    });
+  }
+}

@@ -1,0 +1,180 @@
+import { isLeft, type Either } from 'fp-ts/lib/Either.js';
+import type { NamedId } from '../../domain/a2a/ownership.js';
+import { ReplyIds } from '../../domain/a2a/reply-ids.js';
+import { refuseEncoding, RequestInspector, type RpcRequest } from '../../domain/a2a/request-inspector.js';
+import { chooseVersion } from '../../domain/a2a/version.js';
+import { ByteQueue } from '../../domain/byte-queue.js';
+import type { Failure } from '../../domain/failure.js';
+import { idsNamedBy, refuseRequest, trespassOf } from '../../domain/remote-agent/call-policy.js';
+import type { Visit } from '../access/admit.js';
+import { withdrawal } from '../access/authenticate.js';
+import type { Placed, Route } from '../projections/prepared-agents.js';
+import { findAgent, type AgentRef } from '../remote-agent/locate.js';
+import type { Services } from '../services.js';
+import { newTrace, notePlace } from '../traces/new-trace.js';
+import type { ReplySink } from './conduit.js';
+import { Delivery } from './delivery.js';
+import { extendedCard } from './extended-card.js';
+import { headerOf } from './headers.js';
+import { ListingCursors } from './listing-cursor.js';
+import type { Supervised } from './open-calls.js';
+import { OwnedReply } from './owned-reply.js';
+import { refuseAgent } from './reachable.js';
+import { listOwnTasks } from './task-listing.js';
+
+const MAY_CALL = ['MCPServers.View'] as const;
+
+/**
+ * The pipeline of one call to a remote agent: `open`, then `receive` for each chunk of the request, then `finish`.
+ * The outcome goes to the sink. Stages that need no I/O run at once, in the caller's turn of the event loop.
+ */
+export class RemoteCall implements Supervised {
+  readonly #inspector: RequestInspector;
+  readonly #delivery: Delivery;
+  readonly #body = new ByteQueue();
+  #declaredBytes = 0;
+  #request: RpcRequest | undefined;
+
+  constructor(
+    private readonly services: Services,
+    private readonly visit: Visit,
+    private readonly ref: AgentRef,
+    /** What the caller gave as `A2A-Version`. */
+    private readonly version: string | undefined,
+    sink: ReplySink,
+  ) {
+    this.#inspector = new RequestInspector(services.limits);
+    const trace = newTrace('call', visit.principal, visit.context, services.now());
+    this.#delivery = new Delivery(services, visit, this.#inspector, sink, trace);
+  }
+
+  /** Returns whether the body is wanted. */
+  open(): boolean {
+    const { services, ref } = this;
+    const { principal, headers } = this.visit;
+    const delivery = this.#delivery;
+    delivery.placed = findAgent(services.journals, principal, ref);
+    notePlace(delivery.trace, principal, ref.folderKey, delivery.placed);
+
+    const outcome =
+      refuseAgent(principal, ref.folderKey, delivery.placed, MAY_CALL) ??
+      refuseEncoding(headerOf(headers, 'content-type'), headerOf(headers, 'content-encoding')) ??
+      services.openCalls.enter(this, principal.actor.id);
+    if ('type' in outcome) {
+      delivery.fail(outcome);
+      return false;
+    }
+    delivery.seat = outcome;
+    delivery.deadline = delivery.trace.at + services.limits.requestTimeoutMs;
+    this.#declaredBytes = Number(headerOf(headers, 'content-length') ?? 0);
+    return this.#makeRoom(this.#declaredBytes);
+  }
+
+  receive(chunk: Buffer): void {
+    const delivery = this.#delivery;
+    if (delivery.isOver) return;
+    const size = (delivery.trace.requestBytes += chunk.length);
+    if (size > this.#declaredBytes && !this.#makeRoom(size)) return;
+    this.#body.push(chunk);
+    this.#inspector.write(chunk);
+    if (this.#inspector.failure) this.fail(this.#inspector.failure);
+  }
+
+  finish(): void {
+    const delivery = this.#delivery;
+    const { placed, trace } = delivery;
+    if (delivery.isOver || !placed) return;
+    delivery.requestArrived();
+    const request = this.#inspector.end();
+    if (isLeft(request)) return this.fail(request.left);
+
+    this.#request = request.right;
+    trace.agentRevision = placed.agent.revision;
+    trace.method = request.right.methodName;
+    trace.taskId = request.right.taskIds[0] ?? null;
+    trace.contextId = request.right.contextIds[0] ?? null;
+
+    const routes = this.services.prepared.routes.get(placed);
+    if (routes instanceof Promise) void routes.then((ready) => this.#screen(placed, request.right, ready));
+    else this.#screen(placed, request.right, routes);
+  }
+
+  /** The sink can take more. */
+  drain(): void {
+    this.#delivery.drain();
+  }
+
+  fail(failure: Failure): void {
+    this.#body.take();
+    this.#delivery.fail(failure);
+  }
+
+  recheck(): void {
+    const { principal } = this.visit;
+    const delivery = this.#delivery;
+    const found = findAgent(this.services.journals, principal, this.ref);
+    const placed = found?.agent.id === delivery.placed?.agent.id ? found : undefined;
+    const refusal = withdrawal(principal) ?? refuseAgent(principal, this.ref.folderKey, placed, MAY_CALL);
+    if (refusal || !placed) return this.fail(refusal ?? { type: 'AgentNotFound' });
+
+    delivery.placed = placed;
+    if (!this.#request) return;
+    const endpoint = chooseVersion(placed.agent.card.endpoints, this.version);
+    const unwelcome = isLeft(endpoint) ? endpoint.left : refuseRequest(placed.agent, this.#request);
+    if (unwelcome) this.fail(unwelcome);
+    else if (delivery.trespass) delivery.tolerates(delivery.trespass);
+  }
+
+  expire(now: number): void {
+    if (now < this.#delivery.deadline) return;
+    this.fail({ type: 'CallerTooSlow', doing: this.#request ? 'reading the reply' : 'sending the request' });
+  }
+
+  #makeRoom(bytes: number): boolean {
+    const limit = this.services.limits.maxRequestBytes;
+    if (bytes > limit) this.fail({ type: 'TooLarge', what: 'The request body', limit, unit: 'bytes' });
+    return this.#delivery.reserve(bytes);
+  }
+
+  /** Applies the rules that may refuse a well-formed request. */
+  #screen(placed: Placed, request: RpcRequest, routes: Either<Failure, readonly Route[]>): void {
+    const delivery = this.#delivery;
+    const route = isLeft(routes) ? routes : chooseVersion(routes.right, this.version);
+    if (isLeft(route)) return this.fail(route.left);
+    delivery.route = route.right;
+    delivery.trace.version = route.right.version;
+
+    const refusal = refuseRequest(placed.agent, request);
+    if (refusal) return this.fail(refusal);
+
+    const ids = idsNamedBy(request);
+    if (ids.length === 0) return this.#forward(placed, request, ids);
+    delivery.settle(ids, (standings) => {
+      const trespass = trespassOf(ids, standings);
+      if (!trespass || delivery.tolerates(trespass)) this.#forward(placed, request, ids);
+    });
+  }
+
+  #forward(placed: Placed, { method, methodName }: RpcRequest, ids: readonly NamedId[]): void {
+    const { prepared, keys, limits } = this.services;
+    const delivery = this.#delivery;
+    const body = this.#body.take();
+
+    if (method.kind === 'card') {
+      return delivery.send(body, extendedCard(delivery, prepared, placed, methodName.includes('/') ? '0.3' : '1.0'));
+    }
+    if (method.kind === 'list') {
+      const cursors = new ListingCursors(keys, `task-listing/${placed.agent.id}/${delivery.trace.callerId}`);
+      if (delivery.placed?.agent.tasks === 'private') return listOwnTasks(delivery, body, cursors);
+      delivery.trespass ??= { type: 'ReplyNamesOthersTask' };
+    }
+
+    // Reading a task that is not one's own, or finding it in a listing, does not make it so.
+    const claims = method.kind === 'work' || !delivery.trespass;
+    const settled = ids.map((named) => ({ ...named, claim: true }));
+    delivery.send(
+      body,
+      (status, headers) => new OwnedReply(delivery, status, headers, method, new ReplyIds(limits, claims, settled)),
+    );
+  }
+}

@@ -1,0 +1,22 @@
+import { tenantAccess } from '../../domain/access/access.js';
+import { tenantTokens } from '../../domain/access/tokens.js';
+import { installation } from '../../domain/installation/installation.js';
+import { folderAgents } from '../../domain/remote-agent/folder-agents.js';
+import type { EventStore } from '../ports/event-store.js';
+import type { KeyRing } from '../ports/key-ring.js';
+import { Journal } from './journal.js';
+
+/** The key of the installation's stream, of which there is only one. */
+export const THE_INSTALLATION = '';
+
+export const createJournals = (store: EventStore, keys: KeyRing, now: () => number) => ({
+  installation: new Journal(installation, store, keys, now),
+  /** By tenant id. */
+  access: new Journal(tenantAccess, store, keys, now),
+  /** By tenant id. */
+  tokens: new Journal(tenantTokens, store, keys, now),
+  /** By folder key. */
+  agents: new Journal(folderAgents, store, keys, now),
+});
+
+export type Journals = ReturnType<typeof createJournals>;

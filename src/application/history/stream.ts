@@ -1,0 +1,85 @@
+import { isLeft, left, right, type Either } from 'fp-ts/lib/Either.js';
+import type { Actor, Aggregate, DomainEvent } from '../../domain/aggregate.js';
+import type { Failure } from '../../domain/failure.js';
+import type { Instant } from '../../domain/names.js';
+import { newId } from '../effects.js';
+import type { StoredEvent } from '../ports/event-store.js';
+import type { KeyRing } from '../ports/key-ring.js';
+import { damaged, openEnvelope, sealEnvelope, type Envelope } from './envelope.js';
+
+/** Who makes a change, and in which request. */
+export interface Author {
+  readonly actor: Actor;
+  readonly traceId: string;
+  /** Asked again just before the decision, since a command may have waited on I/O or on others. */
+  readonly isStillAllowed?: () => Either<Failure, void>;
+}
+
+/** The state of one stream, and the end of its hash chain. */
+export class Stream<State, Event extends DomainEvent> {
+  readonly state: State;
+  revision = 0;
+  #lastHash: string | null = null;
+  readonly #entityRevisions = new Map<string, number>();
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly name: string,
+    private readonly aggregate: Aggregate<State, Event>,
+    private readonly keys: KeyRing,
+    private readonly applied: (event: Event, state: State, envelope: Envelope) => void,
+  ) {
+    this.state = aggregate.initial();
+  }
+
+  /** Runs work on this stream after all that was asked for earlier. */
+  enqueue<A>(work: () => Promise<A>): Promise<A> {
+    const result = this.#queue.then(work, work);
+    this.#queue = result;
+    return result;
+  }
+
+  /** Chains events onto the end, without applying them: they count only once they are stored. */
+  chain(events: readonly Event[], { actor, traceId }: Author, at: Instant): StoredEvent[] {
+    let previous = this.#lastHash;
+    return events.map(({ type, subject, ...data }, index) => {
+      const earlier = events.slice(0, index).filter((event) => event.subject === subject).length;
+      const stored = sealEnvelope(this.keys, {
+        id: newId(),
+        type,
+        schemaVersion: this.aggregate.schemaVersions[type as Event['type']],
+        at,
+        actor,
+        correlationId: traceId,
+        installation: this.keys.installationId,
+        stream: this.name,
+        revision: this.revision + index + 1,
+        entity: { id: subject, revision: (this.#entityRevisions.get(subject) ?? 0) + earlier + 1 },
+        previous,
+        data,
+      });
+      previous = stored.hash;
+      return stored;
+    });
+  }
+
+  /** New events and replayed ones both come through here, so a restart cannot arrive at a different state. */
+  apply(stored: StoredEvent): Either<Failure, void> {
+    const link = { stream: this.name, revision: this.revision + 1, previous: this.#lastHash };
+    const opened = openEnvelope(this.keys, stored, link);
+    if (isLeft(opened)) return opened;
+
+    const { type, schemaVersion, entity, data, at, actor } = opened.right;
+    if (this.aggregate.schemaVersions[type as Event['type']] !== schemaVersion) {
+      return left(damaged(link, 'was written by a newer version of Gatehouse'));
+    }
+    // The MAC shows that `chain` wrote this, from an event of this type and schema.
+    const event = { type, subject: entity.id, ...data } as Event;
+    this.aggregate.evolve(this.state, event, { at, actor, revision: entity.revision });
+    this.revision = link.revision;
+    this.#lastHash = stored.hash;
+    this.#entityRevisions.set(entity.id, entity.revision);
+    this.applied(event, this.state, opened.right);
+    return right(undefined);
+  }
+}

@@ -1,0 +1,12 @@
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import type { UseCase } from '../use-case.js';
+
+export const getStatus: UseCase<'getStatus', 'keys' | 'openCalls' | 'traces'> =
+  ({ keys, openCalls, traces }) =>
+  () =>
+    TE.right({
+      installationId: keys.installationId,
+      openCalls: openCalls.size,
+      unauthenticatedRequests: traces.unauthenticated,
+      tracesDropped: traces.dropped,
+    });

@@ -1,0 +1,43 @@
+import * as folders from './access/folders.js';
+import { listMembers, removeMember, setMember } from './access/members.js';
+import * as roles from './access/roles.js';
+import * as tokens from './access/tokens.js';
+import * as users from './access/users.js';
+import { whoAmI } from './access/who-am-i.js';
+import type { Operation } from './api/routes.js';
+import { getStatus } from './installation/get-status.js';
+import * as tenants from './installation/tenants.js';
+import { editAgent } from './remote-agent/edit-agent.js';
+import { getAgentHistory } from './remote-agent/get-agent-history.js';
+import { getAgent, listAgents } from './remote-agent/read-agents.js';
+import { refreshAgent } from './remote-agent/refresh-agent.js';
+import { registerAgent } from './remote-agent/register-agent.js';
+import { removeAgent } from './remote-agent/remove-agent.js';
+import type { Services } from './services.js';
+import { listTraces } from './traces/list-traces.js';
+import type { UseCase } from './use-case.js';
+
+/** The use case behind each route. A route without one does not compile. */
+export const useCases: { readonly [Name in Operation]: UseCase<Name, keyof Services> } = {
+  listAgents,
+  registerAgent,
+  getAgent,
+  editAgent,
+  refreshAgent,
+  removeAgent,
+  getAgentHistory,
+  listTraces,
+  whoAmI,
+  ...folders,
+  ...users,
+  ...tokens,
+  ...roles,
+  listTenantMembers: listMembers,
+  setTenantMember: setMember,
+  removeTenantMember: removeMember,
+  listFolderMembers: listMembers,
+  setFolderMember: setMember,
+  removeFolderMember: removeMember,
+  ...tenants,
+  getStatus,
+};

@@ -1,0 +1,17 @@
+import type { AgentCard } from '../../domain/a2a/card.js';
+import type { Failure } from '../../domain/failure.js';
+import type { HeaderList, Target } from './upstream.js';
+
+export interface CardRequest extends Pick<Target, 'tenant' | 'timeouts'> {
+  /** The card's own URL, or the agent's base URL. */
+  readonly url: URL;
+  readonly headers: HeaderList;
+}
+
+export type CardResult =
+  { readonly outcome: 'found'; readonly card: AgentCard } | { readonly outcome: 'failed'; readonly failure: Failure };
+
+export interface CardSource {
+  /** Sends the headers to the URL's origin and to no other. */
+  fetch(request: CardRequest): Promise<CardResult>;
+}

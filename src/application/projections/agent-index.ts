@@ -1,0 +1,29 @@
+import type { AgentId, FolderKey, Slug } from '../../domain/names.js';
+import type { Journals } from '../history/journals.js';
+
+interface Entry {
+  readonly folderKey: FolderKey;
+  readonly slug: Slug;
+  /** Where each of the agent's events stands in its folder's stream. */
+  readonly streamRevisions: number[];
+}
+
+/** Every agent there has ever been, by id. */
+export class AgentIndex {
+  readonly #entries = new Map<AgentId, Entry>();
+  readonly removed: AgentId[] = [];
+
+  constructor(journals: Journals) {
+    journals.agents.subscribe(({ key, event, envelope }) => {
+      if (event.type === 'AgentRegistered') {
+        this.#entries.set(event.subject, { folderKey: key as FolderKey, slug: event.slug, streamRevisions: [] });
+      }
+      if (event.type === 'AgentRemoved') this.removed.push(event.subject);
+      this.#entries.get(event.subject)?.streamRevisions.push(envelope.revision);
+    });
+  }
+
+  get(id: AgentId): Readonly<Entry> | undefined {
+    return this.#entries.get(id);
+  }
+}

@@ -1,0 +1,105 @@
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import type { Access } from '../../domain/access/access.js';
+import { findToken, type Tokens } from '../../domain/access/tokens.js';
+import type { TokenHolder } from '../../domain/aggregate.js';
+import type { Tenant } from '../../domain/installation/installation.js';
+import type { FolderKey } from '../../domain/names.js';
+import { DestinationTrails } from '../../domain/remote-agent/destination-trails.js';
+import type { Attempt } from '../effects.js';
+import { THE_INSTALLATION, type Journals } from '../history/journals.js';
+
+/** A tenant with its live state. */
+export interface TenantView extends Tenant {
+  /** `organization/tenant` */
+  readonly path: string;
+  readonly access: Access;
+  readonly tokens: Tokens;
+  readonly trails: DestinationTrails;
+}
+
+/** Whom a token stands for. */
+export interface Principal {
+  readonly tenant: TenantView;
+  readonly actor: TokenHolder;
+  /** In milliseconds since 1970. */
+  readonly expiresAt: number;
+}
+
+/** What a request must find out across streams: its tenant, and whose token it carries. */
+export class Directory {
+  readonly #tenants = new Map<string, TenantView>();
+  /** Deleted folders too: their agents' moves still decide who owns a task. */
+  readonly #tenantOfFolder = new Map<string, TenantView>();
+  readonly #principals = new Map<string, Principal>();
+
+  constructor(private readonly journals: Journals) {
+    journals.installation.subscribe(({ event, state }) => {
+      const tenant = state.tenants.get(event.subject);
+      if (tenant) this.#addTenant(tenant);
+    });
+    journals.access.subscribe(({ key, event }) => {
+      const tenant = this.#tenants.get(key);
+      if (tenant && event.type === 'FolderCreated') this.#tenantOfFolder.set(event.subject, tenant);
+    });
+    journals.tokens.subscribe(({ key, event, state }) => {
+      const tenant = this.#tenants.get(key);
+      const token = findToken(state, event.identityId, event.subject);
+      const user = tenant?.access.users.get(event.identityId);
+      if (!tenant || !token || !user) return;
+      this.#principals.set(token.hash, {
+        tenant,
+        actor: { kind: 'user', id: user.id, name: user.name, tokenId: token.id, tokenIssuedBy: token.issuedBy },
+        expiresAt: token.expiresAt === null ? Infinity : Date.parse(token.expiresAt),
+      });
+    });
+    journals.agents.subscribe(({ key, event, state }) => {
+      const agent = state.byId.get(event.subject);
+      if (agent) this.#tenantOfFolder.get(key)?.trails.record(agent);
+    });
+  }
+
+  /** Folds every configuration stream, each found through one that was read before it. */
+  load(): Attempt<unknown> {
+    const { installation, access, tokens, agents } = this.journals;
+    const each = (keys: () => Iterable<string>, load: (key: string) => Attempt<unknown>) => () =>
+      TE.traverseSeqArray(load)([...keys()]);
+    return pipe(
+      installation.load(THE_INSTALLATION),
+      TE.flatMap(
+        each(
+          () => this.#tenants.keys(),
+          (id) => TE.flatMap(access.load(id), () => tokens.load(id)),
+        ),
+      ),
+      TE.flatMap(
+        each(
+          () => this.#tenantOfFolder.keys(),
+          (key) => agents.load(key),
+        ),
+      ),
+    );
+  }
+
+  tenant(id: string): TenantView | undefined {
+    return this.#tenants.get(id);
+  }
+
+  /** Revoked tokens are found too: whether one still stands is for the tenant's state to say. */
+  principal(tokenHash: string): Principal | undefined {
+    return this.#principals.get(tokenHash);
+  }
+
+  #addTenant(tenant: Tenant): void {
+    this.#tenants.set(tenant.id, {
+      ...tenant,
+      path: `${tenant.organization}/${tenant.name}`,
+      access: this.journals.access.state(tenant.id),
+      tokens: this.journals.tokens.state(tenant.id),
+      trails: new DestinationTrails(tenant.id),
+    });
+  }
+}
+
+/** GUIDs are read in either letter case. */
+export const asFolderKey = (text: string): FolderKey => text.toLowerCase() as FolderKey;

@@ -1,0 +1,37 @@
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import { holds } from '../../domain/access/authorization.js';
+import type { FolderKey } from '../../domain/names.js';
+import type { Editor } from '../../domain/remote-agent/moves.js';
+import { fail, type Attempt } from '../effects.js';
+import type { Journals } from '../history/journals.js';
+import type { Principal } from '../projections/directory.js';
+import type { Placed } from '../projections/prepared-agents.js';
+
+export interface AgentRef {
+  readonly folderKey: FolderKey;
+  readonly slug: string;
+}
+
+export function findAgent(
+  journals: Journals,
+  { tenant }: Principal,
+  { folderKey, slug }: AgentRef,
+): Placed | undefined {
+  const agent = tenant.access.folders.get(folderKey) && journals.agents.state(folderKey).bySlug.get(slug);
+  return agent && { tenant, folderKey, agent };
+}
+
+export function locate(journals: Journals, caller: Principal, ref: AgentRef): Attempt<Placed> {
+  const placed = findAgent(journals, caller, ref);
+  return placed ? TE.right(placed) : fail({ type: 'AgentNotFound' });
+}
+
+export const editorOf = ({ tenant, actor }: Principal, folderKey: FolderKey): Editor => ({
+  id: actor.id,
+  maySendSecrets: holds(tenant.access, actor.id, folderKey, 'Secrets.Send'),
+});
+
+/** Upstream addresses, and the card as published, are for those who edit or audit agents. */
+export const seesUpstream = ({ tenant, actor }: Principal, folderKey: FolderKey | 'tenant'): boolean =>
+  holds(tenant.access, actor.id, folderKey, 'MCPServers.Edit') ||
+  holds(tenant.access, actor.id, folderKey, 'Audit.View');

@@ -1,0 +1,68 @@
+import * as E from 'fp-ts/lib/Either.js';
+import { pipe } from 'fp-ts/lib/function.js';
+import type * as t from 'io-ts';
+import { parseCard, type AgentCard } from '../../domain/a2a/card.js';
+import { invalidInput, type Failure } from '../../domain/failure.js';
+import type { Limits } from '../../domain/limits.js';
+import { readUrl, type Address } from '../../domain/network/address.js';
+import type { AgentEdit } from '../../domain/remote-agent/decisions.js';
+import { readHeaders, type HeaderInput } from '../../domain/remote-agent/headers.js';
+import type { RemoteAgent } from '../../domain/remote-agent/remote-agent.js';
+import { MASK, type Secret } from '../../domain/secret.js';
+import type { AgentChanges } from '../api/agent-routes.js';
+
+/** A request to register or edit, checked but not yet sealed. Undefined means unchanged. */
+export interface Changes {
+  readonly settings: Omit<AgentEdit, 'card' | 'cardUrl' | 'endpointUrl' | 'headers'>;
+  readonly pasted: AgentCard | undefined;
+  readonly cardUrl: URL | undefined;
+  readonly endpointUrl: URL | null | undefined;
+  readonly headers: readonly HeaderInput<Secret>[] | undefined;
+}
+
+const unchanged: E.Either<Failure, undefined> = E.right(undefined);
+
+/** A URL sent back as it was shown keeps the stored one. A mask in any other URL stands for nothing. */
+function readAddress(field: string, text: string | undefined, stored: Address | null | undefined) {
+  if (text === undefined || text === stored?.url) return unchanged;
+  return pipe(
+    readUrl(field, text),
+    E.filterOrElse(
+      (url) => !url.search.includes(MASK),
+      () => invalidInput(`${field} has a masked query value; give the value again`),
+    ),
+  );
+}
+
+export function readChanges(
+  body: t.TypeOf<typeof AgentChanges>,
+  agent: RemoteAgent | undefined,
+  limits: Limits,
+): E.Either<Failure, Changes> {
+  const { agentCardUrl, agentCardJson: json, endpointUrl, headers, confirmOrigin, ...settings } = body;
+  const text = typeof json === 'object' ? JSON.stringify(json) : json;
+  const { connectMs, firstByteMs, idleMs } = settings.timeouts ?? {};
+  return pipe(
+    E.right({
+      settings: {
+        ...settings,
+        // In one order, so that the same settings compare as the same.
+        ...(settings.timeouts && { timeouts: { connectMs, firstByteMs, idleMs } }),
+        ...(settings.extraMethods && { extraMethods: [...new Set(settings.extraMethods)].sort() }),
+      },
+    }),
+    E.bind('headers', (): E.Either<Failure, Changes['headers']> =>
+      headers ? readHeaders(headers, limits) : unchanged,
+    ),
+    E.bind('pasted', (): E.Either<Failure, Changes['pasted']> =>
+      text === undefined ? unchanged : parseCard(text, limits),
+    ),
+    // Beside a pasted card, a URL is neither fetched nor kept.
+    E.bind('cardUrl', ({ pasted }): E.Either<Failure, Changes['cardUrl']> =>
+      pasted ? unchanged : readAddress('agentCardUrl', agentCardUrl, agent?.cardUrl),
+    ),
+    E.bind('endpointUrl', (): E.Either<Failure, Changes['endpointUrl']> =>
+      endpointUrl === null ? E.right(null) : readAddress('endpointUrl', endpointUrl, agent?.endpointUrl),
+    ),
+  );
+}

@@ -1,0 +1,39 @@
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import type { Catalog, Page } from '../domain/catalog.js';
+import { invalidInput } from '../domain/failure.js';
+import { nameKey } from '../domain/names.js';
+import { DEFAULT_PAGE_SIZE } from './api/common.js';
+import type { Operation, ReplyOf, RequestOf } from './api/routes.js';
+import { fail, type Attempt } from './effects.js';
+import type { Author } from './history/stream.js';
+import type { Principal } from './projections/directory.js';
+import type { Services } from './services.js';
+
+/** Who is making this request. */
+export type Caller = Principal & Omit<Author, 'actor'>;
+
+/** What one route does. By the time it runs, the input is decoded and the route's permission is checked. */
+export type UseCase<Name extends Operation, Needs extends keyof Services = never> = (
+  services: Pick<Services, Needs>,
+) => (caller: Caller, request: RequestOf<Name>) => Attempt<ReplyOf<Name>>;
+
+export const UNKNOWN_CURSOR = invalidInput('cursor must be the nextCursor of the page before');
+
+interface Listing<Item, View> {
+  readonly view: (item: Item) => View;
+  readonly visible?: (item: Item) => boolean;
+  /** The text that `search` looks in. */
+  readonly text?: (item: Item) => string;
+}
+
+export function listPage<Item, View>(
+  catalog: Catalog<string, Item> | undefined,
+  { limit = DEFAULT_PAGE_SIZE, cursor, search = '' }: { limit?: number; cursor?: string; search?: string },
+  { view, visible, text }: Listing<Item, View>,
+): Attempt<Page<View>> {
+  if (!catalog) return TE.right({ items: [], nextCursor: null });
+  const sought = nameKey(search.trim());
+  const found = (item: Item) => sought === '' || text === undefined || nameKey(text(item)).includes(sought);
+  const page = catalog.page({ limit, cursor }, (item) => (visible?.(item) ?? true) && found(item));
+  return page ? TE.right({ items: page.items.map(view), nextCursor: page.nextCursor }) : fail(UNKNOWN_CURSOR);
+}

@@ -1,0 +1,39 @@
+import { isUtf8 } from 'node:buffer';
+import type { IncomingMessage } from 'node:http';
+import { left, mapLeft, right, type Either } from 'fp-ts/lib/Either.js';
+import { ByteQueue } from '../../domain/byte-queue.js';
+import { invalidInput, type Failure } from '../../domain/failure.js';
+import { parseJson } from '../../domain/json/parse.js';
+import type { Limits } from '../../domain/limits.js';
+
+/** Room for a card, escaped inside a JSON string, beside a full set of headers. */
+const maxBodyBytes = (limits: Limits): number =>
+  3 * limits.maxCardBytes + 2 * limits.maxHeaders * limits.maxHeaderBytes;
+
+function parse(bytes: Buffer, limits: Limits): Either<Failure, unknown> {
+  if (bytes.length === 0) return right({});
+  if (!isUtf8(bytes)) return left(invalidInput('the body must be JSON in UTF-8, not compressed'));
+  return mapLeft((failure: Failure) =>
+    failure.type === 'NotJson' ? invalidInput(`the body is not JSON: ${failure.problem}`) : failure,
+  )(parseJson(bytes.toString(), limits));
+}
+
+/** Reads a management request's body. None at all counts as an empty object. */
+export function readJson(request: IncomingMessage, limits: Limits): Promise<Either<Failure, unknown>> {
+  const limit = maxBodyBytes(limits);
+  const tooLarge = left<Failure>({ type: 'TooLarge', what: 'The request body', limit, unit: 'bytes' });
+  if (Number(request.headers['content-length']) > limit) return Promise.resolve(tooLarge);
+
+  return new Promise((resolve) => {
+    const body = new ByteQueue();
+    const collect = (chunk: Buffer) => {
+      body.push(chunk);
+      if (body.length <= limit) return;
+      request.off('data', collect).off('end', finish);
+      resolve(tooLarge);
+    };
+    const finish = () => resolve(parse(Buffer.concat(body.take()), limits));
+    request.on('data', collect).on('end', finish);
+    request.on('close', () => resolve(left({ type: 'CallerLeft' })));
+  });
+}

@@ -1,0 +1,46 @@
+import type { ServerResponse } from 'node:http';
+import type { ReplySink } from '../../application/call/conduit.js';
+import type { Log } from '../../application/ports/log.js';
+import type { HeaderList } from '../../application/ports/upstream.js';
+import type { Failure } from '../../domain/failure.js';
+import { logIfOurs, sendRpcError } from './answers.js';
+
+/** How long a reply that is broken off may take to deliver what was written before. */
+const LINGER_MS = 1000;
+
+/** Ends the connection without ending the reply, so that no client takes it for complete. */
+function breakOff(response: ServerResponse): void {
+  const { socket } = response;
+  if (!socket) return void response.destroy();
+  // To an HTTP/1.0 client, such as a default nginx, a plain close is how a complete reply ends.
+  const mustReset = !response.chunkedEncoding && !('encrypted' in socket);
+  const close = () => (mustReset && !socket.destroyed ? socket.resetAndDestroy() : socket.destroy());
+  socket.write('', close);
+  setTimeout(close, LINGER_MS).unref();
+}
+
+export class ResponseSink implements ReplySink {
+  constructor(
+    private readonly response: ServerResponse,
+    private readonly traceId: string,
+    private readonly log: Log,
+  ) {}
+
+  head(status: number, headers: HeaderList): void {
+    this.response.writeHead(status, headers);
+  }
+
+  chunk(bytes: Buffer): boolean {
+    return this.response.write(bytes);
+  }
+
+  end(last?: Buffer): void {
+    this.response.end(last);
+  }
+
+  fail(failure: Failure, rpcId: string): void {
+    logIfOurs(this.log, failure, this.traceId);
+    if (this.response.headersSent) breakOff(this.response);
+    else sendRpcError(this.response, failure, this.traceId, rpcId);
+  }
+}

@@ -1,0 +1,72 @@
+import { createRequire } from 'node:module';
+import { Worker } from 'node:worker_threads';
+import { DummyDriver, Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, type Compilable } from 'kysely';
+import { statement, type Database, type Statement } from '../database.js';
+import type { FileSpec } from './connection.js';
+import type { Answer, Job } from './worker.js';
+
+// Named through package.json, so that it is found from the sources as well as from the build.
+const WORKER = createRequire(import.meta.url).resolve('#sqlite-worker');
+
+/** A SQLite file, reached through a worker thread. */
+export class SqliteDatabase<Tables> implements Database<Tables> {
+  readonly builder = new Kysely<Tables>({
+    dialect: {
+      createAdapter: () => new SqliteAdapter(),
+      createDriver: () => new DummyDriver(),
+      createIntrospector: (database) => new SqliteIntrospector(database),
+      createQueryCompiler: () => new SqliteQueryCompiler(),
+    },
+  });
+
+  readonly #worker: Worker;
+  readonly #waiting: ((answer: Answer) => void)[] = [];
+  #death: Answer | undefined;
+
+  /** If the file cannot be opened, every read and write rejects with the reason. */
+  constructor(file: FileSpec) {
+    this.#worker = new Worker(WORKER, { workerData: file, execArgv: [] });
+    this.#worker.on('message', (answers: Answer[]) => {
+      for (const answer of answers) this.#waiting.shift()?.(answer);
+    });
+    this.#worker.on('error', (error: Error) => this.#die(error.message));
+    this.#worker.on('exit', () => this.#die(`${file.path} is closed`));
+  }
+
+  read<Row>(query: Compilable<Row> | Statement): Promise<Row[]> {
+    return this.#post({ kind: 'read', statement: statement(query) });
+  }
+
+  write(statements: readonly Statement[]): Promise<'written' | 'conflict'> {
+    return this.#post({ kind: 'write', statements });
+  }
+
+  async scrub(): Promise<void> {
+    await this.read({ sql: 'PRAGMA wal_checkpoint(TRUNCATE)', parameters: [] });
+  }
+
+  /** Waits for what was posted before. */
+  async close(): Promise<void> {
+    try {
+      if (!this.#death) await this.#post({ kind: 'close' });
+    } finally {
+      await this.#worker.terminate();
+    }
+  }
+
+  async #post<Result>(job: Job): Promise<Result> {
+    const answer =
+      this.#death ??
+      (await new Promise<Answer>((resolve) => {
+        this.#worker.postMessage(job);
+        this.#waiting.push(resolve);
+      }));
+    if ('error' in answer) throw new Error(answer.error);
+    return answer.result as Result;
+  }
+
+  #die(error: string): void {
+    const death = (this.#death ??= { error });
+    for (const resolve of this.#waiting.splice(0)) resolve(death);
+  }
+}

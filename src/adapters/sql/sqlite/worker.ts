@@ -1,0 +1,77 @@
+// The thread that owns one SQLite connection, so that neither a sync nor a long query holds up the event loop.
+import { parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
+import type Sqlite from 'libsql';
+import { LRUCache } from 'lru-cache';
+import type { Statement } from '../database.js';
+import { connect, transaction, type FileSpec } from './connection.js';
+
+export type Job =
+  | { readonly kind: 'read'; readonly statement: Statement }
+  | { readonly kind: 'write'; readonly statements: readonly Statement[] }
+  | { readonly kind: 'close' };
+
+/** Jobs are answered in the order they were posted. */
+export type Answer = { readonly result: unknown } | { readonly error: string };
+
+const MAX_GROUP = 256;
+
+const port = parentPort;
+if (!port) throw new Error('This module runs only as a worker thread');
+const connection = connect(workerData as FileSpec);
+const prepared = new LRUCache<string, Sqlite.Statement>({ max: 100, memoMethod: (sql) => connection.prepare(sql) });
+
+const bind = ({ parameters }: Statement): unknown[] =>
+  parameters.map((value) => (value instanceof Uint8Array ? Buffer.from(value) : value));
+
+function read(statement: Statement): unknown[] {
+  const rows = prepared.memo(statement.sql).all(bind(statement)) as Record<string, unknown>[];
+  for (const row of rows) {
+    for (const column in row) if (row[column] instanceof ArrayBuffer) row[column] = new Uint8Array(row[column]);
+  }
+  return rows;
+}
+
+function write(statements: readonly Statement[]): 'written' | 'conflict' {
+  const mayConflict = statements.some(({ mustChange }) => mustChange);
+  if (mayConflict) connection.exec('SAVEPOINT job');
+  const isWritten = statements.every((each) => prepared.memo(each.sql).run(bind(each)).changes > 0 || !each.mustChange);
+  if (mayConflict) connection.exec(isWritten ? 'RELEASE job' : 'ROLLBACK TO job; RELEASE job');
+  return isWritten ? 'written' : 'conflict';
+}
+
+function attempt(work: () => unknown): Answer {
+  try {
+    return { result: work() };
+  } catch (error) {
+    // libsql does not reset a statement that failed.
+    prepared.clear();
+    return { error: (error as Error).message };
+  }
+}
+
+/** Writes that were waiting together share one transaction, and so one sync. */
+function writeGroup(group: readonly (readonly Statement[])[]): Answer[] {
+  if (group.length === 0) return [];
+  const outcome = attempt(() => transaction(connection, () => group.map(write)));
+  if ('result' in outcome) return (outcome.result as unknown[]).map((result) => ({ result }));
+  // One bad write must not fail the others.
+  return group.length === 1 ? [outcome] : group.flatMap((statements) => writeGroup([statements]));
+}
+
+function close(): void {
+  // libsql keeps the file open while any statement lives, so the log is folded in by hand.
+  if ((workerData as FileSpec).migrations) connection.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+  connection.close();
+}
+
+port.on('message', (first: Job) => {
+  const group: (readonly Statement[])[] = [];
+  let job: Job | undefined = first;
+  while (job?.kind === 'write') {
+    job = group.push(job.statements) < MAX_GROUP ? (receiveMessageOnPort(port)?.message as Job | undefined) : undefined;
+  }
+  const answers = writeGroup(group);
+  const other = job;
+  if (other) answers.push(attempt(() => (other.kind === 'read' ? read(other.statement) : close())));
+  port.postMessage(answers);
+});

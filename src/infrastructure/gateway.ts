@@ -1,0 +1,101 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isLeft } from 'fp-ts/lib/Either.js';
+import { hashOfToken, newToken } from '../application/access/authenticate.js';
+import { fromStore } from '../application/effects.js';
+import { bootstrap } from '../application/installation/bootstrap.js';
+import { finishRemovals } from '../application/remote-agent/remove-agent.js';
+import type { Services } from '../application/services.js';
+import type { Failure } from '../domain/failure.js';
+import type { Secret } from '../domain/secret.js';
+import { compose, type Adapters } from './composition.js';
+import { createHttpServer, listen } from './http-server.js';
+import type { Settings } from './settings.js';
+import { orRefuseToStart } from './startup-error.js';
+
+export interface GatewayOptions {
+  readonly settings: Settings;
+  readonly adapters?: Partial<Adapters>;
+  /** Told the first administrator's token as soon as it exists, unless the settings supplied it. */
+  readonly onAdminToken?: (token: Secret) => void;
+}
+
+export interface Gateway {
+  /** Where it listens. */
+  readonly url: string;
+  readonly publicUrl: string;
+  /** Lets open calls finish within the grace period, and closes the stores. */
+  close(): Promise<void>;
+}
+
+const SERVICES = [
+  'limits',
+  'publicUrl',
+  'now',
+  'log',
+  'keys',
+  'guardOf',
+  'journals',
+  'sealed',
+  'directory',
+  'agentIndex',
+  'prepared',
+  'cardSource',
+  'upstream',
+  'taskOwners',
+  'traces',
+  'openCalls',
+] as const;
+
+/** After the calls have ended: time for their last bytes, and for management requests under way. */
+const LAST_WORDS_MS = 2000;
+
+function logChanges({ journals, log }: Services): void {
+  for (const journal of Object.values(journals)) {
+    journal.subscribe(({ envelope: { type, entity, actor, correlationId } }) =>
+      log.info({ traceId: correlationId, subject: entity.id, actor: actor.name }, type),
+    );
+  }
+}
+
+async function loadState(services: Services, { settings, onAdminToken }: GatewayOptions): Promise<void> {
+  await orRefuseToStart(services.directory.load());
+  await orRefuseToStart(finishRemovals(services));
+  const token = settings.adminToken ?? newToken();
+  const outcome = await orRefuseToStart(bootstrap(services, token));
+  if (outcome === 'created' && !settings.adminToken) onAdminToken?.(token);
+  if (settings.adminToken && !services.directory.principal(hashOfToken(token))) {
+    services.log.warn({}, 'GATEHOUSE_ADMIN_TOKEN counts only on a first start, and this one is not a known token');
+  }
+  logChanges(services);
+}
+
+/** Opens the stores, replays the configuration and starts listening. */
+export async function createGateway(options: GatewayOptions): Promise<Gateway> {
+  const { settings, adapters = {} } = options;
+  let url = '';
+  let closing: Promise<void> | undefined;
+  const wiring = compose(settings, adapters, () => settings.publicUrl ?? url);
+  try {
+    const { eventStore, ...services } = await wiring.get([...SERVICES, 'eventStore']);
+    await loadState(services, options);
+
+    const unreadiness = async (): Promise<Failure | undefined> => {
+      if (closing) return { type: 'ShuttingDown' };
+      const head = await fromStore(() => eventStore.head())();
+      return isLeft(head) ? head.left : undefined;
+    };
+    const { app } = await createHttpServer(settings, { services, corsOrigins: settings.corsOrigins, unreadiness });
+    url = await listen(app, settings);
+
+    const close = async (): Promise<void> => {
+      await services.openCalls.drain(settings.shutdownGrace);
+      await Promise.race([app.close(), sleep(LAST_WORDS_MS, undefined, { ref: false })]);
+      app.server.closeAllConnections();
+      await wiring.close();
+    };
+    return { url, publicUrl: services.publicUrl(), close: () => (closing ??= close()) };
+  } catch (error) {
+    await wiring.close().catch(() => undefined);
+    throw error;
+  }
+}

@@ -1,0 +1,22 @@
+import { once } from 'node:events';
+import { createGateway } from './gateway.js';
+import { readSettings, type Flags } from './settings.js';
+
+/** Runs the gateway in the foreground until it is told to stop. Its log goes to stderr. */
+export async function serve(flags: Flags): Promise<void> {
+  const stop = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)));
+  // npm passes on a signal that the terminal has already sent to us, so a repeat must not cut the shutdown short.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => undefined);
+
+  const gateway = await createGateway({
+    settings: readSettings(flags, process.env),
+    onAdminToken(token) {
+      console.log(
+        `This is the token of the user admin. It is shown only this once.\n\n  export GATEHOUSE_TOKEN=${token.reveal()}\n`,
+      );
+    },
+  });
+  console.log(`Gatehouse is listening on ${gateway.url}`);
+  await stop;
+  await gateway.close();
+}

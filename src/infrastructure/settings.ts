@@ -1,0 +1,89 @@
+import { readFileSync } from 'node:fs';
+import { messageOf } from '../application/effects.js';
+import type { Limits } from '../domain/limits.js';
+import { Secret } from '../domain/secret.js';
+import { flagOf, SETTING_NAMES, SETTINGS, variableOf, type SettingName } from './setting-table.js';
+import { StartupError } from './startup-error.js';
+
+type Environment = Readonly<Record<string, string | undefined>>;
+export type Flags = Readonly<Partial<Record<SettingName, string>>>;
+
+export type Settings = { readonly [Name in SettingName]: ReturnType<(typeof SETTINGS)[Name]['read']> } & {
+  readonly masterKey: Secret | undefined;
+  readonly adminToken: Secret | undefined;
+};
+
+const MIN_TOKEN_LENGTH = 32;
+
+/** A variable that is set and blank, as templates leave them, counts as not set. */
+const unlessBlank = (text: string | undefined) => (text?.trim() === '' ? undefined : text?.trim());
+
+function readSetting(name: SettingName, flags: Flags, environment: Environment): unknown {
+  let variable = unlessBlank(environment[variableOf(name)]);
+  // Kubernetes sets this for a Service named gatehouse.
+  if (name === 'port' && variable?.startsWith('tcp://')) variable = undefined;
+  const { read, fallback } = SETTINGS[name];
+  const given = unlessBlank(flags[name]) ?? variable ?? fallback;
+  try {
+    return given === undefined ? undefined : read(given);
+  } catch (error) {
+    throw new StartupError(`${flags[name] === undefined ? variableOf(name) : flagOf(name)}: ${messageOf(error)}`);
+  }
+}
+
+/** Secrets are never flags, which any user of the machine can read. */
+function readSecret(name: string, environment: Environment): Secret | undefined {
+  const variable = variableOf(name);
+  const [value, file] = [unlessBlank(environment[variable]), unlessBlank(environment[`${variable}_FILE`])];
+  if (file === undefined) return value === undefined ? undefined : new Secret(value);
+  if (value !== undefined) throw new StartupError(`Set ${variable} or ${variable}_FILE, not both`);
+  try {
+    return new Secret(readFileSync(file, 'utf8').trim());
+  } catch (error) {
+    throw new StartupError(`${variable}_FILE: ${messageOf(error)}`);
+  }
+}
+
+function conflictIn({ host, publicUrl, tlsCert, tlsKey, adminToken, maxHeldBytes, maxRequestBytes }: Settings) {
+  if (/^(0\.0\.0\.0|[0:]+)$/.test(host) && publicUrl === undefined) {
+    return `--host ${host} listens on every address, so --public-url must say which one callers use`;
+  }
+  if ((tlsCert === undefined) !== (tlsKey === undefined)) return '--tls-cert and --tls-key go together';
+  if (adminToken && (adminToken.reveal().length < MIN_TOKEN_LENGTH || /\p{Cc}/u.test(adminToken.reveal()))) {
+    return `GATEHOUSE_ADMIN_TOKEN must be ${MIN_TOKEN_LENGTH} characters or more, on one line`;
+  }
+  return maxRequestBytes > maxHeldBytes / 4
+    ? '--max-held-bytes must be at least four times --max-request-bytes'
+    : undefined;
+}
+
+/** A flag wins over its variable, and that over the default. */
+export function readSettings(flags: Flags = {}, environment: Environment = {}): Settings {
+  const settings = {
+    ...Object.fromEntries(SETTING_NAMES.map((name) => [name, readSetting(name, flags, environment)])),
+    masterKey: readSecret('masterKey', environment),
+    adminToken: readSecret('adminToken', environment),
+  } as Settings;
+  const conflict = conflictIn(settings);
+  if (conflict !== undefined) throw new StartupError(conflict);
+  return settings;
+}
+
+export const limitsOf = (settings: Settings): Limits => ({
+  maxRequestBytes: settings.maxRequestBytes,
+  requestTimeoutMs: settings.requestTimeout,
+  maxJsonDepth: settings.maxJsonDepth,
+  maxJsonValues: settings.maxJsonValues,
+  maxIdBytes: settings.maxIdBytes,
+  maxCardBytes: settings.maxCardBytes,
+  maxHeaders: settings.maxHeaders,
+  maxHeaderBytes: settings.maxHeaderBytes,
+  maxHeldBytes: settings.maxHeldBytes,
+  maxOpenCalls: settings.maxOpenCalls,
+  maxOpenCallsPerIdentity: settings.maxOpenCallsPerIdentity,
+  timeouts: {
+    connectMs: settings.connectTimeout,
+    firstByteMs: settings.firstByteTimeout,
+    idleMs: settings.idleTimeout,
+  },
+});

@@ -1,0 +1,102 @@
+import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { apiClient } from './api.js';
+
+export const BIN = fileURLToPath(new URL('../../bin/gatehouse.js', import.meta.url));
+
+/** The environment without whatever Gatehouse settings the developer has. */
+export const cleanEnv = () =>
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('GATEHOUSE_')));
+
+export const scratchDirectory = () => mkdtempSync(join(tmpdir(), 'gatehouse-test-'));
+
+/** Runs the built command to its end. */
+export async function gatehouse(args, { env = {}, input = '', cwd = undefined } = {}) {
+  const child = spawn(process.execPath, [BIN, ...args], { env: { ...cleanEnv(), ...env }, cwd, timeout: 45_000 });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
+  child.stdin.on('error', () => {}).end(input);
+  const [code] = await once(child, 'close');
+  return { code, ...output };
+}
+
+/**
+ * Starts the built gateway as a process of its own, on a free port and a fresh data directory.
+ * `flags` are as on the command line, without the dashes; null leaves a flag out.
+ */
+export async function startGateway({ flags = {}, env = {} } = {}) {
+  const dataDir = scratchDirectory();
+  const adminToken = randomBytes(24).toString('hex');
+  let child;
+
+  const gateway = {
+    dataDir,
+    adminToken,
+    url: '',
+    /** Everything that the process has printed, over all its runs. */
+    output: '',
+    get pid() {
+      return child.pid;
+    },
+
+    /** Starts it again after `kill`, on the same port and data. */
+    async start(moreFlags = {}) {
+      const port = gateway.url ? new URL(gateway.url).port : 0;
+      const all = {
+        port,
+        'data-dir': dataDir,
+        'allow-private': '127.0.0.1/32',
+        'shutdown-grace': '0s',
+        ...flags,
+        ...moreFlags,
+      };
+      const args = Object.entries(all).flatMap(([name, value]) => (value === null ? [] : [`--${name}`, String(value)]));
+      child = spawn(process.execPath, [BIN, 'serve', ...args], {
+        env: { ...cleanEnv(), GATEHOUSE_ADMIN_TOKEN: adminToken, ...env },
+        stdio: ['ignore', 'pipe', 'pipe'],
+      });
+      const from = gateway.output.length;
+      gateway.url = await new Promise((resolve, reject) => {
+        let isUp = false;
+        const collect = (text) => {
+          gateway.output += text;
+          const listening = !isUp && /listening on (\S+)\n/.exec(gateway.output.slice(from));
+          if (!listening) return;
+          isUp = true;
+          resolve(listening[1]);
+        };
+        child.stdout.setEncoding('utf8').on('data', collect);
+        child.stderr.setEncoding('utf8').on('data', collect);
+        child.on('close', () => reject(new Error(`The gateway did not start: ${gateway.output.slice(from)}`)));
+      });
+    },
+
+    /** Resolves to the exit code. */
+    async kill(signal = 'SIGKILL') {
+      if (child.exitCode === null && child.signalCode === null) {
+        child.kill(signal);
+        await once(child, 'close');
+      }
+      return child.exitCode;
+    },
+
+    async stop() {
+      await gateway.kill();
+      rmSync(dataDir, { recursive: true, force: true });
+    },
+
+    /** A management API client with this token. */
+    as: (token, tenant = 'default/default') => apiClient(gateway.url, token, tenant),
+    get admin() {
+      return gateway.as(adminToken);
+    },
+  };
+
+  await gateway.start();
+  return gateway;
+}

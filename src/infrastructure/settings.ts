@@ -23,7 +23,7 @@ function readSetting(name: SettingName, flags: Flags, environment: Environment):
   // Kubernetes sets this for a Service named gatehouse.
   if (name === 'port' && variable?.startsWith('tcp://')) variable = undefined;
   const { read, fallback } = SETTINGS[name];
-  const given = unlessBlank(flags[name]) ?? variable ?? fallback;
+  const given = unlessBlank(flags[name] ?? variable) ?? fallback;
   try {
     return given === undefined ? undefined : read(given);
   } catch (error) {

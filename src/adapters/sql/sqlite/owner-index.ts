@@ -95,8 +95,8 @@ export class OwnerIndex {
 
   close(): void {
     this.#indexAll();
-    // libsql keeps the file open while any statement lives, so the lock is given up by hand.
-    this.#connection.exec('PRAGMA locking_mode = NORMAL; SELECT 1 FROM installation; PRAGMA wal_checkpoint(TRUNCATE)');
+    // libsql keeps the file open while any statement lives, and only leaving WAL mode gives up every lock.
+    this.#connection.exec('PRAGMA locking_mode = NORMAL; PRAGMA journal_mode = DELETE');
     this.#connection.close();
   }
 

@@ -1,0 +1,44 @@
+import { cpSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { OwnerIndex } from '../../../src/adapters/sql/sqlite/owner-index.js';
+import { SqliteTaskOwners } from '../../../src/adapters/sql/sqlite/sqlite-task-owners.js';
+import { space, task, taskOwnersContract } from '../../contract/task-owners.js';
+import { scratchFile } from '../../support/scratch-file.js';
+
+const ROWS_PER_SLICE = 4;
+
+function open(path = scratchFile('tasks.db')) {
+  const owners = new SqliteTaskOwners(new OwnerIndex(path, 'installation', ROWS_PER_SLICE));
+  onTestFinished(() => owners.close());
+  return owners;
+}
+
+taskOwnersContract(open);
+
+test('every claim is in the files once it is acknowledged, whether it has been indexed yet or not', async () => {
+  const path = scratchFile('tasks.db');
+  const owners = open(path);
+  const claimed = [];
+  for (let turn = 1; turn <= 400; turn++) {
+    const ids = [task(`first-${turn}`, true), task(`second-${turn}`, true), task(`third-${turn}`, true)];
+    await owners.settle(space(), 'alice', ids);
+    claimed.push(...ids);
+    if (turn % 57 !== 0) continue;
+
+    // A copy of the files is what a killed process would have left.
+    const copy = scratchFile('tasks.db');
+    cpSync(dirname(path), dirname(copy), { recursive: true });
+    for (const each of [owners, open(copy)]) {
+      expect(new Set(await each.settle(space(), 'bob', claimed))).toEqual(new Set(['theirs']));
+    }
+  }
+});
+
+test('a file that was closed opens again in the same process', async () => {
+  const path = scratchFile('tasks.db');
+  const first = new SqliteTaskOwners(new OwnerIndex(path, 'installation'));
+  await first.settle(space(), 'alice', [task('t', true)]);
+  first.close();
+  expect(await open(path).settle(space(), 'alice', [task('t')])).toEqual(['mine']);
+});

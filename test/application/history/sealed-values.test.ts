@@ -1,0 +1,32 @@
+import { inspect } from 'node:util';
+import { expect, test } from 'vitest';
+import { sha256 } from '../../../src/application/effects.js';
+import { SealedValues } from '../../../src/application/history/sealed-values.js';
+import { Secret } from '../../../src/domain/secret.js';
+import { keyRingOf, newRing } from '../../../src/infrastructure/keys/key-ring.js';
+
+const keys = keyRingOf(newRing());
+const holding = (value, ring = keys) => new SealedValues({ read: async () => value }, ring);
+const seal = (text) => holding(undefined).seal('owner', new Secret(text));
+
+test('a value opens to what was sealed, which shows as a mask however it is printed', async () => {
+  const { reference, value } = seal('hunter2');
+  const { right: secret } = await holding(value).open(reference)();
+  expect(secret.reveal()).toBe('hunter2');
+  expect([Buffer.from(value.bytes), secret, JSON.stringify({ secret }), inspect(secret)].join()).not.toContain(
+    'hunter2',
+  );
+});
+
+test('a value does not open if it is missing, swapped, altered, given to another owner or under other keys', async () => {
+  const { reference, value } = seal('hunter2');
+  const bytes = value.bytes.map((byte, at) => (at === 18 ? byte ^ 1 : byte));
+  const attempts = [
+    holding(undefined).open(reference),
+    holding(seal('another').value).open(reference),
+    holding({ ...value, bytes }).open({ ...reference, hash: sha256(bytes) }),
+    holding({ ...value, owner: 'thief' }).open(reference),
+    holding(value, keyRingOf(newRing())).open(reference),
+  ];
+  for (const attempt of attempts) expect((await attempt()).left?.type).toBe('HistoryDamaged');
+});

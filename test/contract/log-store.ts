@@ -1,0 +1,123 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+
+const event = (stream, revision, text = `{"n":${revision}}`) => ({
+  id: randomUUID(),
+  stream,
+  revision,
+  text,
+  hash: 'hash',
+  mac: 'mac',
+  keyId: 'key',
+});
+const events = (stream, count, after = 0) => Array.from({ length: count }, (_, n) => event(stream, after + n + 1));
+const value = (owner = 'owner') => ({ id: randomUUID(), owner, bytes: new Uint8Array(randomBytes(40)) });
+const bytes = (text) => new TextEncoder().encode(text);
+
+async function all(iterable) {
+  const items = [];
+  for await (const item of iterable) items.push(item);
+  return items;
+}
+
+/** What every pair of EventStore and SealedStore must do. `open` gives an empty `{ events, sealed, close? }`. */
+export function logStoreContract(open) {
+  let log, sealed, close;
+  beforeEach(async () => {
+    ({ events: log, sealed, close } = await open());
+  });
+  afterEach(() => close?.());
+
+  describe('events', () => {
+    test('a new store is empty', async () => {
+      expect(await log.head()).toBeUndefined();
+      expect(await log.readAll(undefined, 10)).toEqual([]);
+      expect(await all(log.readStream('never-written', 0))).toEqual([]);
+    });
+
+    test('an event comes back exactly as it went in', async () => {
+      const odd = event('a', 1, '{ "b":1,  "a":"é𝄞\\u0000\'; --", "n":1.0e3 }');
+      expect(await log.commit('a', 0, [odd], [])).toBe('committed');
+      expect(await all(log.readStream('a', 0))).toEqual([odd]);
+    });
+
+    test('a stream is read from any revision, up to a limit, however long it is', async () => {
+      const written = events('a', 4500);
+      await log.commit('a', 0, written, []);
+      await log.commit('b', 0, events('b', 1), []);
+      expect(await all(log.readStream('a', 0))).toEqual(written);
+      expect(await all(log.readStream('a', 2, 2100))).toEqual(written.slice(2, 2102));
+      expect(await all(log.readStream('a', 4500))).toEqual([]);
+    });
+
+    test.each([0, 1, 3])('a commit that expects %i events where there are 2 stores nothing', async (expected) => {
+      const [written, orphan] = [events('a', 2), value()];
+      await log.commit('a', 0, written, []);
+      expect(await log.commit('a', expected, events('a', 3, expected), [orphan])).toBe('conflict');
+      expect(await all(log.readStream('a', 0))).toEqual(written);
+      expect(await sealed.read(orphan.id)).toBeUndefined();
+    });
+
+    test('of concurrent commits at one revision, exactly one wins, whole', async () => {
+      const rivals = Array.from({ length: 20 }, () => events('a', 2));
+      const outcomes = await Promise.all(rivals.map((each) => log.commit('a', 0, each, [])));
+      expect(outcomes.filter((outcome) => outcome === 'committed')).toHaveLength(1);
+      expect(await all(log.readStream('a', 0))).toEqual(rivals[outcomes.indexOf('committed')]);
+    });
+
+    test('the whole log is read in commit order, and ends at the head', async () => {
+      const written = [event('b', 1), event('a', 1), event('b', 2)];
+      for (const each of written) await log.commit(each.stream, each.revision - 1, [each], []);
+      const first = await log.readAll(undefined, 2);
+      const rest = await log.readAll(first.at(-1).position, 2);
+      expect([...first, ...rest].map((entry) => entry.event)).toEqual(written);
+      expect(await log.head()).toBe(rest.at(-1).position);
+    });
+
+    test('a reader that follows concurrent writers misses nothing', async () => {
+      const streams = ['a', 'b', 'c', 'd', 'e'];
+      let isWriting = true;
+      const writing = Promise.all(
+        streams.map(async (stream) => {
+          for (const each of events(stream, 20)) await log.commit(stream, each.revision - 1, [each], []);
+        }),
+      ).finally(() => (isWriting = false));
+
+      const seen = [];
+      for (let mayGrow = true, page = []; mayGrow || page.length > 0;) {
+        mayGrow = isWriting;
+        page = await log.readAll(seen.at(-1)?.position, 7);
+        seen.push(...page);
+      }
+      await writing;
+      for (const stream of streams) {
+        const ofStream = seen.map((entry) => entry.event).filter((each) => each.stream === stream);
+        expect(ofStream).toHaveLength(20);
+        expect(ofStream).toEqual(await all(log.readStream(stream, 0)));
+      }
+    });
+  });
+
+  describe('sealed values', () => {
+    test('values go in with their event, and are erased with their owner while the event stays', async () => {
+      const values = [value('gone'), value('gone'), value('kept')];
+      await log.commit('a', 0, events('a', 1), values);
+      const readAll = () => Promise.all(values.map(({ id }) => sealed.read(id)));
+      expect(await readAll()).toEqual(values);
+
+      await sealed.erase(['gone', 'never-there']);
+      expect(await readAll()).toEqual([undefined, undefined, values[2]]);
+      expect(await all(log.readStream('a', 0))).toHaveLength(1);
+    });
+
+    test('a slot changes only from the value that the writer expected', async () => {
+      expect(await sealed.readSlot('slot')).toBeUndefined();
+      expect(await sealed.swapSlot('slot', bytes('one'), bytes('two'))).toBe('conflict');
+      expect(await sealed.swapSlot('slot', undefined, bytes('one'))).toBe('swapped');
+      expect(await sealed.swapSlot('slot', undefined, bytes('other'))).toBe('conflict');
+      expect(await sealed.swapSlot('slot', bytes('other'), bytes('two'))).toBe('conflict');
+      expect(await sealed.swapSlot('slot', bytes('one'), bytes('two'))).toBe('swapped');
+      expect(await sealed.readSlot('slot')).toEqual(bytes('two'));
+    });
+  });
+}

@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+
+export const space = (own = 'https://a', more = {}) => ({ tenantId: 'tenant', own: [own], linked: [], ...more });
+export const task = (id, claim = false) => ({ kind: 'task', id, claim });
+const context = (id, claim = false) => ({ kind: 'context', id, claim });
+
+/** What every TaskOwners must do. `open` gives an empty one. */
+export function taskOwnersContract(open) {
+  test('an id belongs to the first who claims it, and asking claims nothing', async () => {
+    const owners = await open();
+    expect(await owners.settle(space(), 'bob', [task('t')])).toEqual(['nobody']);
+    expect(await owners.settle(space(), 'alice', [task('t', true)])).toEqual(['nobody']);
+    expect(await owners.settle(space(), 'bob', [task('t', true)])).toEqual(['theirs']);
+    expect(await owners.settle(space(), 'alice', [task('t'), task('other')])).toEqual(['mine', 'nobody']);
+  });
+
+  test('of concurrent claims exactly one wins', async () => {
+    const owners = await open();
+    const callers = Array.from({ length: 20 }, (_, n) => `caller-${n}`);
+    const ask = async (claim) =>
+      (await Promise.all(callers.map((who) => owners.settle(space(), who, [context('c', claim)])))).flat();
+    const claims = await ask(true);
+    expect(claims.filter((standing) => standing !== 'theirs')).toEqual(['nobody']);
+    expect((await ask(false)).indexOf('mine')).toBe(claims.indexOf('nobody'));
+  });
+
+  test('ids are kept apart by kind, tenant and destination, and compared exactly', async () => {
+    const owners = await open();
+    await owners.settle(space(), 'alice', [task('id\0é', true)]);
+    expect(await owners.settle(space(), 'bob', [task('id\0é'), context('id\0é'), task('id'), task('ID\0é')])).toEqual([
+      'theirs',
+      'nobody',
+      'nobody',
+      'nobody',
+    ]);
+    expect(await owners.settle(space('https://b'), 'bob', [task('id\0é')])).toEqual(['nobody']);
+    expect(await owners.settle(space('https://a', { tenantId: 'other' }), 'bob', [task('id\0é')])).toEqual(['nobody']);
+  });
+
+  test('owners follow an agent that moved, while a linked destination only takes ids away', async () => {
+    const owners = await open();
+    await owners.settle(space('https://a'), 'alice', [task('t', true)]);
+    const moved = space('https://b', { own: ['https://b', 'https://a'] });
+    const linked = space('https://b', { linked: ['https://a'] });
+    expect(await owners.settle(moved, 'alice', [task('t')])).toEqual(['mine']);
+    expect(await owners.settle(moved, 'bob', [task('t', true)])).toEqual(['theirs']);
+    expect(await owners.settle(linked, 'alice', [task('t')])).toEqual(['nobody']);
+    expect(await owners.settle(linked, 'bob', [task('t', true)])).toEqual(['theirs']);
+  });
+}

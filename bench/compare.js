@@ -1,0 +1,34 @@
+import { load } from './load.js';
+import { cpuSecondsAtRest } from './processes.js';
+
+export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+
+/** Runs one kind of request on each subject in turn, round after round, and gives each subject's medians. */
+export async function compare(subjects, kind, { connections, rounds, seconds }) {
+  for (const subject of subjects) await load(subject, kind, { connections, seconds: seconds / 2 });
+
+  const samples = new Map(subjects.map((subject) => [subject, []]));
+  for (let round = 0; round < rounds; round++) {
+    for (const subject of round % 2 === 0 ? subjects : subjects.toReversed()) {
+      const before = await cpuSecondsAtRest(subject.pid);
+      const { calls, latencies } = await load(subject, kind, { connections, seconds });
+      const cpu = (await cpuSecondsAtRest(subject.pid)) - before;
+      samples.get(subject).push({ rate: (calls * (kind.units ?? 1)) / cpu, latency: median(latencies) });
+    }
+  }
+  return [...samples.values()].map((each) => ({
+    rate: median(each.map(({ rate }) => rate)),
+    latency: median(each.map(({ latency }) => latency)),
+  }));
+}
+
+export const whole = (number) => Math.round(number).toLocaleString('en');
+
+/** Prints a Markdown table a row at a time, since rows take a while. */
+export function table(title, columns) {
+  const row = (cells) => console.log(`| ${cells.join(' | ')} |`);
+  console.log(`\n${title}\n`);
+  row(columns);
+  row(columns.map(() => '---'));
+  return row;
+}

@@ -1,0 +1,91 @@
+import { compare, median, table, whole } from './compare.js';
+import { load } from './load.js';
+import { AGENTS, CALLERS, send } from './payloads.js';
+import { cpuSecondsAtRest, residentBytes } from './processes.js';
+import { startGatehouse } from './subjects.js';
+
+const TASKS = 1_000_000;
+
+async function milliseconds(work, repeats) {
+  const times = [];
+  for (let count = 0; count < repeats; count++) {
+    const start = performance.now();
+    await work();
+    times.push(performance.now() - start);
+  }
+  return median(times);
+}
+
+async function restart(subject) {
+  const times = [];
+  for (let count = 0; count < 3; count++) {
+    await subject.stop();
+    times.push(await milliseconds(subject.start, 1));
+  }
+  await cpuSecondsAtRest(subject.pid);
+  return `${whole(median(times))} ms, ${whole(residentBytes(subject.pid) / 1e6)} MB`;
+}
+
+async function pageTimes(subject, pages) {
+  const [{ agentId, callerId, traceId }] = (await subject.api('GET', '/traces?limit=1')).items;
+  const times = [];
+  for (const [, pathOf] of pages) {
+    const path = pathOf({ folder: subject.folder, agentId, callerId, traceId });
+    times.push(await milliseconds(() => subject.api('GET', path), 101));
+  }
+  return times;
+}
+
+const CONFIGURATION_PAGES = [
+  ['Agents', ({ folder }) => `${folder}/agents`],
+  ['Search of agents', ({ folder }) => `${folder}/agents?search=agent-99&limit=1`],
+  ["An agent's history", ({ folder }) => `${folder}/agents/agent-50/history`],
+];
+const TRACE_PAGES = [
+  ['Traces', () => '/traces'],
+  ['Traces of an agent', ({ agentId }) => `/traces?agentId=${agentId}&limit=5`],
+  ['Traces of a caller', ({ callerId }) => `/traces?callerId=${callerId}&limit=5`],
+  ['One trace by id', ({ traceId }) => `/traces?traceId=${traceId}`],
+];
+
+/** Sets a full gateway against a new one. Both are filled through the API and by real calls. */
+export async function scale(agent, { rounds, seconds }) {
+  const call = (subject, count) => load(subject, send(), { connections: 32, count });
+  const owning = await startGatehouse(agent);
+  await call(owning, TASKS / 100);
+  const fewTraces = await pageTimes(owning, TRACE_PAGES);
+  const startWithFew = await restart(owning);
+  await call(owning, TASKS - TASKS / 100);
+  const manyTraces = await pageTimes(owning, TRACE_PAGES);
+  const startWithMany = await restart(owning);
+
+  const small = await startGatehouse(agent, { agents: 100, tokens: 1000 });
+  const registered = await startGatehouse(agent, { agents: 10_000, tokens: 100_000 });
+  const configurationPages = [];
+  for (const subject of [small, registered]) {
+    await call(subject, 100);
+    configurationPages.push(await pageTimes(subject, CONFIGURATION_PAGES));
+  }
+  await small.stop();
+  const startWhenRegistered = await restart(registered);
+  registered.paths.length = AGENTS;
+  registered.tokens.length = CALLERS;
+
+  const subjects = [await startGatehouse(agent), registered, owning];
+  const [empty, ...full] = await compare(subjects, send(), { connections: 32, rounds, seconds });
+  const share = ({ rate }) => `${whole(rate)} (${whole((100 * rate) / empty.rate)}%)`;
+  const row = table('A full gateway', ['State', 'Small calls per CPU-second', 'Start-up, resident memory']);
+  row(['New; started with 10,000 tasks and traces', whole(empty.rate), startWithFew]);
+  row(['1,000,000 tasks and traces', share(full[1]), startWithMany]);
+  row(['10,000 agents and 100,000 tokens', share(full[0]), startWhenRegistered]);
+
+  const page = table('Median milliseconds for a page', ['List', 'A hundredth of the data', 'All of it']);
+  const [few, many] = [
+    [...configurationPages[0], ...fewTraces],
+    [...configurationPages[1], ...manyTraces],
+  ];
+  [...CONFIGURATION_PAGES, ...TRACE_PAGES].forEach(([title], n) =>
+    page([title, few[n].toFixed(2), many[n].toFixed(2)]),
+  );
+  await Promise.all(subjects.map((subject) => subject.stop()));
+}

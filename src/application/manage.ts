@@ -4,6 +4,7 @@ import * as TE from 'fp-ts/lib/TaskEither.js';
 import { authorize } from '../domain/access/authorization.js';
 import { struct } from '../domain/codec.js';
 import { invalidInput, type Failure } from '../domain/failure.js';
+import { folderKeyIn } from '../domain/names.js';
 import { withdrawal } from './access/authenticate.js';
 import { decode } from './api/decode.js';
 import { describeFailure } from './api/errors.js';
@@ -11,7 +12,7 @@ import { ID_PARAMETERS, type Route } from './api/route.js';
 import { routes, type Operation } from './api/routes.js';
 import type { Attempt } from './effects.js';
 import { useCases } from './operations.js';
-import { asFolderKey, type Principal } from './projections/directory.js';
+import type { Principal } from './projections/directory.js';
 import { findAgent } from './remote-agent/locate.js';
 import type { Services } from './services.js';
 import { newTrace, noteFailure, notePlace } from './traces/new-trace.js';
@@ -45,7 +46,7 @@ export function manage(
 ): Attempt<unknown> {
   const route: Route = routes[name];
   const { folderKey, slug = '' } = request.params;
-  const scope = folderKey === undefined ? 'tenant' : asFolderKey(folderKey);
+  const scope = folderKey === undefined ? 'tenant' : folderKeyIn(folderKey);
   const isStillAllowed = (): E.Either<Failure, void> => {
     const withdrawn = withdrawal(principal);
     return withdrawn ? E.left(withdrawn) : authorize(principal.tenant.access, principal.actor.id, scope, route.needs);

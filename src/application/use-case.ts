@@ -32,7 +32,11 @@ export function listPage<Item, View>(
   { view, visible, text }: Listing<Item, View>,
 ): Attempt<Page<View>> {
   if (!catalog) return TE.right({ items: [], nextCursor: null });
-  const sought = nameKey(search.trim());
+  // A cursor is an item's id, so one that is hidden must get the answer that an unknown one does.
+  const last = cursor === undefined ? undefined : catalog.get(cursor);
+  if (last !== undefined && visible?.(last) === false) return fail(UNKNOWN_CURSOR);
+
+  const sought = nameKey(search);
   const found = (item: Item) => sought === '' || text === undefined || nameKey(text(item)).includes(sought);
   const page = catalog.page({ limit, cursor }, (item) => (visible?.(item) ?? true) && found(item));
   return page ? TE.right({ items: page.items.map(view), nextCursor: page.nextCursor }) : fail(UNKNOWN_CURSOR);

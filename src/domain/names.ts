@@ -16,6 +16,10 @@ export type RoleId = Branded<'RoleId'>;
 export type FolderKey = Branded<'FolderKey'>;
 export const FolderKey = guid<FolderKey>();
 
+const NO_FOLDER = '00000000-0000-0000-0000-000000000000';
+/** The folder that a URL names. Text that is no GUID names one that cannot exist, and so can stand for nothing else. */
+export const folderKeyIn = (text: string): FolderKey => (GUID.test(text) ? text.toLowerCase() : NO_FOLDER) as FolderKey;
+
 export type IdentityId = Branded<'IdentityId'>;
 export const IdentityId = guid<IdentityId>();
 
@@ -45,7 +49,13 @@ export const Name = scalar(
 );
 
 /** Names that a reader would take for one another count as the same name. */
-export const nameKey = (name: string): string => name.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
+export const nameKey = (name: string): string =>
+  name
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\s+/g, ' ')
+    .trim();
 
 /** An instant as `Date.toISOString` writes it, so that comparing the text compares the time. */
 export type Instant = Branded<'Instant'>;

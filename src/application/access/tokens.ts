@@ -1,3 +1,4 @@
+import * as E from 'fp-ts/lib/Either.js';
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { mayManageTokensOf, permitToken } from '../../domain/access/token-policy.js';
@@ -8,14 +9,13 @@ import { listPage, type Caller, type UseCase } from '../use-case.js';
 import { hashOfToken, newToken } from './authenticate.js';
 import { tokenView } from './views.js';
 
-const mayManage = ({ tenant, actor }: Caller, holder: IdentityId) =>
-  TE.fromEither(mayManageTokensOf(tenant.access, actor.id, holder));
+const mayManage = ({ tenant, actor }: Caller, holder: IdentityId) => mayManageTokensOf(tenant.access, actor.id, holder);
 
 export const listTokens: UseCase<'listTokens'> =
   () =>
   (caller, { params: { identityId }, query }) =>
     pipe(
-      mayManage(caller, identityId),
+      TE.fromEither(mayManage(caller, identityId)),
       TE.flatMap(() => listPage(caller.tenant.tokens.byHolder.get(identityId), query, { view: tokenView })),
     );
 
@@ -33,13 +33,17 @@ export const issueToken: UseCase<'issueToken', 'journals' | 'now'> =
       expiresAt: body.expiresAt ?? undefined,
       now: instantOf(now()),
     };
+    // Roles are checked within the decision, since they may change while the command waits its turn.
+    const decision = (tokens: decide.Tokens) =>
+      pipe(
+        mayManage(caller, identityId),
+        E.flatMap(() => permitToken(tenant.access, request)),
+        E.flatMap((expiresAt) =>
+          decide.issueToken({ id, identityId, name: body.name, hash: hashOfToken(token), expiresAt })(tokens),
+        ),
+      );
     return pipe(
-      mayManage(caller, identityId),
-      TE.flatMapEither(() => permitToken(tenant.access, request)),
-      TE.map((expiresAt) =>
-        decide.issueToken({ id, identityId, name: body.name, hash: hashOfToken(token), expiresAt }),
-      ),
-      TE.flatMap((decision) => journals.tokens.execute(tenant.id, caller, decision)),
+      journals.tokens.execute(tenant.id, caller, decision),
       TE.flatMap((tokens) => found(decide.findToken(tokens, identityId, id), 'token')),
       TE.map((issued) => ({ ...tokenView(issued), token: token.reveal() })),
     );
@@ -49,7 +53,8 @@ export const revokeToken: UseCase<'revokeToken', 'journals'> =
   ({ journals }) =>
   (caller, { params: { identityId, tokenId } }) =>
     pipe(
-      mayManage(caller, identityId),
-      TE.flatMap(() => journals.tokens.execute(caller.tenant.id, caller, decide.revokeToken(identityId, tokenId))),
+      journals.tokens.execute(caller.tenant.id, caller, (tokens) =>
+        E.flatMap(mayManage(caller, identityId), () => decide.revokeToken(identityId, tokenId)(tokens)),
+      ),
       TE.as(undefined),
     );

@@ -28,7 +28,10 @@ export function locate(journals: Journals, caller: Principal, ref: AgentRef): At
 
 export const editorOf = ({ tenant, actor }: Principal, folderKey: FolderKey): Editor => ({
   id: actor.id,
-  maySendSecrets: holds(tenant.access, actor.id, folderKey, 'Secrets.Send'),
+  // Asked each time, since the permission may be taken away while a card is being fetched.
+  get maySendSecrets() {
+    return holds(tenant.access, actor.id, folderKey, 'Secrets.Send');
+  },
 });
 
 /** Upstream addresses, and the card as published, are for those who edit or audit agents. */

@@ -2,16 +2,19 @@ import { left, right, type Either } from 'fp-ts/lib/Either.js';
 import type { Failure } from '../failure.js';
 import type { IdentityId, RoleId } from '../names.js';
 import { membersOf, scopesOf, type Access, type Scope } from './access.js';
-import { PERMISSIONS, type Permission } from './permissions.js';
+import { isTenantWide, PERMISSIONS, type Permission } from './permissions.js';
 
 const ALLOWED: Either<Failure, void> = right(undefined);
 
 const grants = (access: Access, roleIds: readonly RoleId[] | undefined, permission: Permission): boolean =>
   roleIds !== undefined && roleIds.some((id) => access.roles.get(id)?.permissions.has(permission));
 
-/** A role held for the tenant applies in each of its folders. */
+/**
+ * A role held for the tenant applies in each of its folders. One held in a folder gives no tenant-wide permission,
+ * though an edit may have added one to it since it was assigned.
+ */
 export const holds = (access: Access, who: IdentityId, scope: Scope, permission: Permission): boolean =>
-  grants(access, membersOf(access, scope)?.get(who)?.roleIds, permission) ||
+  (grants(access, membersOf(access, scope)?.get(who)?.roleIds, permission) && !isTenantWide(permission)) ||
   grants(access, access.members.get(who)?.roleIds, permission);
 
 export const permissionsOf = (access: Access, who: IdentityId, scope: Scope): Permission[] =>

@@ -6,10 +6,10 @@ import type { IdentityId } from '../names.js';
 import { membersOf, roleNamed, type Access, type AccessEvent, type Scope } from './access.js';
 import { isLastAdministrator } from './administrators.js';
 import { holds, mayGrant } from './authorization.js';
-import { TENANT_PERMISSIONS } from './permissions.js';
+import { isTenantWide } from './permissions.js';
 import { ADMINISTRATOR, type Role } from './roles.js';
 
-const isForTenant = (role: Role) => TENANT_PERMISSIONS.some((permission) => role.permissions.has(permission));
+const isForTenant = (role: Role) => [...role.permissions].some(isTenantWide);
 
 export const assignRoles =
   (by: IdentityId, scope: Scope, subject: IdentityId, roleNames: readonly string[]): Decision<Access, AccessEvent> =>

@@ -25,3 +25,6 @@ export const TENANT_PERMISSIONS = ['Tenant.Manage', 'Installation.Manage'] as co
 
 export const PERMISSIONS = [...FOLDER_PERMISSIONS, ...TENANT_PERMISSIONS] as const;
 export type Permission = (typeof PERMISSIONS)[number];
+
+export const isTenantWide = (permission: Permission): boolean =>
+  (TENANT_PERMISSIONS as readonly Permission[]).includes(permission);

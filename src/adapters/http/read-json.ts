@@ -6,6 +6,8 @@ import { invalidInput, type Failure } from '../../domain/failure.js';
 import { parseJson } from '../../domain/json/parse.js';
 import type { Limits } from '../../domain/limits.js';
 
+const TOO_SLOW: Failure = { type: 'CallerTooSlow', doing: 'sending the request' };
+
 /** Room for a card, escaped inside a JSON string, beside a full set of headers. */
 const maxBodyBytes = (limits: Limits): number =>
   3 * limits.maxCardBytes + 2 * limits.maxHeaders * limits.maxHeaderBytes;
@@ -26,14 +28,18 @@ export function readJson(request: IncomingMessage, limits: Limits): Promise<Eith
 
   return new Promise((resolve) => {
     const body = new ByteQueue();
+    const settle = (outcome: Either<Failure, unknown>) => {
+      clearTimeout(deadline);
+      request.off('data', collect).off('end', finish);
+      resolve(outcome);
+    };
     const collect = (chunk: Buffer) => {
       body.push(chunk);
-      if (body.length <= limit) return;
-      request.off('data', collect).off('end', finish);
-      resolve(tooLarge);
+      if (body.length > limit) settle(tooLarge);
     };
-    const finish = () => resolve(parse(Buffer.concat(body.take()), limits));
+    const finish = () => settle(parse(Buffer.concat(body.take()), limits));
+    const deadline = setTimeout(() => settle(left(TOO_SLOW)), limits.requestTimeoutMs).unref();
     request.on('data', collect).on('end', finish);
-    request.on('close', () => resolve(left({ type: 'CallerLeft' })));
+    request.on('close', () => settle(left({ type: 'CallerLeft' })));
   });
 }

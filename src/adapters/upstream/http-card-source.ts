@@ -16,16 +16,13 @@ const WELL_KNOWN = ['.well-known/agent-card.json', '.well-known/agent.json'];
 interface Miss {
   readonly outcome: 'missed';
   readonly status: number;
-  readonly problem: string;
+  /** Completes a sentence about the URL that was asked for. Where it redirects to may hold an echoed credential. */
+  readonly what: string;
 }
 
 const failed = (failure: Failure): CardResult => ({ outcome: 'failed', failure });
 const fetchFailed = (problem: string): CardResult => failed({ type: 'CardFetchFailed', problem });
-const missed = (url: URL, status: number, what: string): Miss => ({
-  outcome: 'missed',
-  status,
-  problem: `${url.origin}${url.pathname} ${what}`,
-});
+const missed = (status: number, what: string): Miss => ({ outcome: 'missed', status, what });
 
 /** The URL as given; and, unless it plainly names a file, the well-known paths under it. */
 function placesToLook(url: URL): URL[] {
@@ -46,13 +43,13 @@ export class HttpCardSource implements CardSource {
   async fetch(request: CardRequest): Promise<CardResult> {
     const allowedMs = Math.min(MAX_FETCH_MS, request.timeouts.connectMs + request.timeouts.firstByteMs);
     const signal = AbortSignal.timeout(allowedMs);
-    const misses: Miss[] = [];
+    const misses: (Miss & { readonly url: URL })[] = [];
     try {
       for (const url of placesToLook(request.url)) {
         let answer = await this.#get(request, url, ['a2a-version', '1.0'], signal);
         if (answer.outcome === 'missed' && answer.status !== 404) answer = await this.#get(request, url, [], signal);
         if (answer.outcome !== 'missed') return answer;
-        misses.push(answer);
+        misses.push({ ...answer, url });
       }
     } catch (error) {
       const failure = dialFailureOf(error, request.url.origin);
@@ -61,7 +58,7 @@ export class HttpCardSource implements CardSource {
       return fetchFailed(isLate ? `${request.url.origin} did not answer in time` : failure.detail);
     }
     const [best] = misses.sort((a, b) => telling(a) - telling(b));
-    const problem = best?.problem ?? '';
+    const problem = best ? `${best.url.origin}${best.url.pathname} ${best.what}` : '';
     return best?.status === 200 ? failed({ type: 'CardUnusable', problem }) : fetchFailed(problem);
   }
 
@@ -86,20 +83,20 @@ export class HttpCardSource implements CardSource {
       bodyTimeout: timeouts.idleMs,
       signal,
     });
-    if (status < 300) return this.#read(url, body);
+    if (status < 300) return this.#read(body);
 
     await body.dump();
     const next = status < 400 && typeof headers.location === 'string' ? URL.parse(headers.location, url.href) : null;
-    if (!next) return missed(url, status, `answered HTTP ${status}`);
+    if (!next) return missed(status, `answered HTTP ${status}`);
     // The agent's credentials go with the request, so it never leaves the origin.
     if (next.origin !== url.origin || hasUserInfo(next)) {
-      return missed(url, status, `redirects to another origin, ${next.origin}, which is not followed`);
+      return missed(status, `redirects to another origin, ${next.origin}, which is not followed`);
     }
-    if (redirects === MAX_REDIRECTS) return missed(url, status, `redirects more than ${MAX_REDIRECTS} times`);
+    if (redirects === MAX_REDIRECTS) return missed(status, `redirects more than ${MAX_REDIRECTS} times`);
     return this.#get(request, next, extra, signal, redirects + 1);
   }
 
-  async #read(url: URL, body: AsyncIterable<Buffer>): Promise<CardResult | Miss> {
+  async #read(body: AsyncIterable<Buffer>): Promise<CardResult | Miss> {
     const chunks: Buffer[] = [];
     let size = 0;
     for await (const chunk of body) {
@@ -109,7 +106,9 @@ export class HttpCardSource implements CardSource {
     const text = Buffer.concat(chunks).toString();
     const card = parseCard(text, this.limits);
     if (isRight(card)) return { outcome: 'found', card: card.right };
-    if (card.left.type === 'TooLarge' || isCardLike(text, this.limits)) return failed(card.left);
-    return missed(url, 200, 'answered with something that is not an agent card in JSON');
+    // A home page may be larger than any card, and the card may still lie beneath it.
+    const isMeantAsCard = card.left.type === 'TooLarge' ? /^\s*\{/.test(text) : isCardLike(text, this.limits);
+    if (isMeantAsCard) return failed(card.left);
+    return missed(200, 'answered with something that is not an agent card in JSON');
   }
 }

@@ -49,6 +49,14 @@ function obtainCard(services: Pick<Services, EditNeeds>, caller: Caller, draft: 
   );
 }
 
+/** The endpoints that a change brings into use. Lifting an override brings back the stored card's. */
+function newEndpoints({ agent, changes: { endpointUrl } }: Draft, card: AgentCard | undefined): URL[] {
+  if (endpointUrl) return [endpointUrl];
+  if (endpointUrl === undefined && agent?.endpointUrl) return [];
+  if (card) return card.endpoints.map(({ url }) => url);
+  return endpointUrl === null && agent ? agent.card.endpoints.map(({ address }) => new URL(address.url)) : [];
+}
+
 /** Does the I/O of a registration or an edit: it gets the card, and seals whatever is new. */
 export function prepareEdit(services: Pick<Services, EditNeeds>, caller: Caller, draft: Draft): Attempt<PreparedEdit> {
   const { agent, editor, changes } = draft;
@@ -67,10 +75,7 @@ export function prepareEdit(services: Pick<Services, EditNeeds>, caller: Caller,
     TE.tapEither(({ headers = [] }) => mergeHeaders(agent?.headers ?? [], headers, editor.id)),
     TE.bindTo('headers'),
     TE.bind('card', () => obtainCard(services, caller, draft)),
-    TE.tapEither(({ card }) => {
-      const endpoints = changes.endpointUrl ? [changes.endpointUrl] : (card?.endpoints.map(({ url }) => url) ?? []);
-      return refuseOwnAddress(services.publicUrl(), endpoints);
-    }),
+    TE.tapEither(({ card }) => refuseOwnAddress(services.publicUrl(), newEndpoints(draft, card))),
     TE.bind('fields', ({ card }) =>
       TE.sequenceSeqArray([
         field('card', card, (given) => values.card(given, agent?.card)),

@@ -22,14 +22,27 @@ export interface Changes {
 
 const unchanged: E.Either<Failure, undefined> = E.right(undefined);
 
+const isMasked = (url: URL): boolean => url.search.includes(MASK);
+const masksValue = (field: string) => invalidInput(`${field} has a masked query value; give the value again`);
+
+/** A card that was copied from a reply has lost its endpoint's query values. */
+const readPasted = (text: string, limits: Limits) =>
+  pipe(
+    parseCard(text, limits),
+    E.filterOrElse(
+      ({ endpoints }) => !endpoints.some(({ url }) => isMasked(url)),
+      () => masksValue('the endpoint in agentCardJson'),
+    ),
+  );
+
 /** A URL sent back as it was shown keeps the stored one. A mask in any other URL stands for nothing. */
 function readAddress(field: string, text: string | undefined, stored: Address | null | undefined) {
   if (text === undefined || text === stored?.url) return unchanged;
   return pipe(
     readUrl(field, text),
     E.filterOrElse(
-      (url) => !url.search.includes(MASK),
-      () => invalidInput(`${field} has a masked query value; give the value again`),
+      (url) => !isMasked(url),
+      () => masksValue(field),
     ),
   );
 }
@@ -41,13 +54,12 @@ export function readChanges(
 ): E.Either<Failure, Changes> {
   const { agentCardUrl, agentCardJson: json, endpointUrl, headers, confirmOrigin, ...settings } = body;
   const text = typeof json === 'object' ? JSON.stringify(json) : json;
-  const { connectMs, firstByteMs, idleMs } = settings.timeouts ?? {};
   return pipe(
     E.right({
       settings: {
         ...settings,
         // In one order, so that the same settings compare as the same.
-        ...(settings.timeouts && { timeouts: { connectMs, firstByteMs, idleMs } }),
+        ...(settings.timeouts && { timeouts: Object.fromEntries(Object.entries(settings.timeouts).sort()) }),
         ...(settings.extraMethods && { extraMethods: [...new Set(settings.extraMethods)].sort() }),
       },
     }),
@@ -55,7 +67,7 @@ export function readChanges(
       headers ? readHeaders(headers, limits) : unchanged,
     ),
     E.bind('pasted', (): E.Either<Failure, Changes['pasted']> =>
-      text === undefined ? unchanged : parseCard(text, limits),
+      text === undefined ? unchanged : readPasted(text, limits),
     ),
     // Beside a pasted card, a URL is neither fetched nor kept.
     E.bind('cardUrl', ({ pasted }): E.Either<Failure, Changes['cardUrl']> =>

@@ -1,8 +1,7 @@
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { withQueriesMasked } from '../../domain/a2a/card.js';
 import { servedCard } from '../../domain/a2a/served-card.js';
-import type { JsonObject } from '../../domain/json/parse.js';
-import { maskQuery } from '../../domain/network/address.js';
 import { guardAdvice, hostPortOf } from '../../domain/network/guard.js';
 import { callDestinations, endpointsOf, type Configuration } from '../../domain/remote-agent/remote-agent.js';
 import { MASK } from '../../domain/secret.js';
@@ -37,11 +36,6 @@ export function agentSummary(prepared: PreparedAgents, caller: Principal, placed
   };
 }
 
-const withQueriesMasked = (card: JsonObject) =>
-  JSON.parse(
-    JSON.stringify(card).replace(/(?:https?|wss?):\/\/(?:[^"\\]|\\.)*/gi, (url) => url.replace(/\?.*/, maskQuery)),
-  ) as JsonObject;
-
 export type ViewNeeds = 'journals' | 'prepared' | 'guardOf';
 
 /** An agent as it now is, with as much as this caller may see. */
@@ -61,7 +55,7 @@ export const agentView = (
       return {
         ...agentSummary(prepared, caller, placed),
         card: servedCard(card.published, prepared.presentation(placed, card), card.endpoints[0]?.version ?? '1.0'),
-        ...(isTrusted && { publishedCard: withQueriesMasked(card.published) }),
+        ...(isTrusted && { publishedCard: withQueriesMasked(card) }),
         warnings: origins
           .filter((url) => guardOf(caller.tenant.path).plainlyRefuses(url))
           .map(

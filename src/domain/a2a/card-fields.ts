@@ -2,6 +2,14 @@ import { isObject, type JsonObject } from '../json/parse.js';
 
 const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
+/** Rewrites every key and string in a JSON value. */
+export function mapText(value: unknown, rewrite: (text: string) => string): unknown {
+  if (typeof value === 'string') return rewrite(value);
+  if (Array.isArray(value)) return value.map((item) => mapText(item, rewrite));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [rewrite(key), mapText(item, rewrite)]));
+}
+
 /** Reads an object in a card as real cards write it: in either spelling, with null or the wrong type for "absent". */
 export class CardFields {
   readonly #fields: JsonObject;

@@ -4,8 +4,8 @@ import { pipe } from 'fp-ts/lib/function.js';
 import type { Failure } from '../failure.js';
 import { isObject, parseJson, type JsonObject } from '../json/parse.js';
 import type { Limits } from '../limits.js';
-import { hasUserInfo, parseHttpUrl } from '../network/address.js';
-import { CardFields } from './card-fields.js';
+import { hasUserInfo, maskQuery, parseHttpUrl } from '../network/address.js';
+import { CardFields, mapText } from './card-fields.js';
 import { VERSIONS, type Version } from './version.js';
 
 export const MAX_INTERFACES = 100;
@@ -79,9 +79,11 @@ export function readCard(published: unknown): E.Either<Failure, AgentCard> {
     return first ? [{ version, url: first.url, tenant: first.tenant }] : [];
   });
 
-  if (endpoints.some(({ url }) => hasUserInfo(url)))
-    return unusable("its endpoint's URL holds a user name or password");
-  if (endpoints.length > 0) return E.right({ published, endpoints, addresses: interfaces.map(({ url }) => url) });
+  const addresses = interfaces.map(({ url }) => url);
+  if (addresses.flatMap((address) => URL.parse(address) ?? []).some(hasUserInfo)) {
+    return unusable("an endpoint's URL holds a user name or password");
+  }
+  if (endpoints.length > 0) return E.right({ published, endpoints, addresses });
   const offers = [...new Set(interfaces.map(describeOffer))].join(', ');
   return unusable(
     `it has no http(s) JSON-RPC endpoint for A2A 0.3 or 1.0. It offers ${offers || 'no url and no supportedInterfaces'}`,
@@ -99,6 +101,14 @@ export function parseCard(text: string, limits: Limits): E.Either<Failure, Agent
     ),
     E.flatMap(readCard),
   );
+}
+
+/** The card as published, less the query values of its URLs. In free text, a URL ends where the next word begins. */
+export function withQueriesMasked({ published, addresses }: AgentCard): JsonObject {
+  const mask = (url: string) => url.replace(/\?.*/s, maskQuery);
+  return mapText(published, (text) =>
+    addresses.includes(text.trim()) ? mask(text) : text.replace(/:\/\/\S*/g, mask),
+  ) as JsonObject;
 }
 
 /** Whether a document is meant as a card, usable or not, as opposed to a home page or a health report. */

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../json/parse.js';
+import type { JsonObject } from '../json/parse.js';
 import { interfacesOf, MAX_INTERFACES } from './card.js';
 
 /** Stands for a host with letters outside ASCII, so that the text around it need not be taken for part of a URL. */
@@ -11,15 +11,15 @@ const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\
 /** The host as the card spells it and as a URL parser does. A gRPC address has no scheme. */
 function spellingsOf(address: string): string[] {
   const url = /^[\w+.-]+:\/\//.test(address) ? address : `http://${address}`;
-  const written = /\/\/(?:[^/@]*@)?([^/:?#[]+)/.exec(url)?.[1];
-  return [URL.parse(url)?.hostname.replace(/^\[|\]$|\.$/g, ''), written].flatMap((host) =>
-    host && host !== '::' && host.length < 256 ? [host] : [],
-  );
+  const written = /^[^/]*\/\/(?:[^/@]*@)?(\[[^\]]*\]|[^/:?#]*)/.exec(url)?.[1];
+  return [URL.parse(url)?.hostname, written]
+    .map((host = '') => host.replace(/^\[|\]$|\.$/g, ''))
+    .filter((host) => host !== '' && host !== '::' && host.length < 256);
 }
 
 /** A container's name can be an everyday word, such as "weather", so it counts only where it is used as an address. */
 const patternFor = (host: string): string =>
-  /[.:]|^localhost$/.test(host) ? escaped(host) : `//${escaped(host)}(?![\\w.-])|\\b${escaped(host)}:\\d`;
+  /[.:]|^localhost$/.test(host) ? escaped(host) : `//${escaped(host)}(?!\\.?[\\w-])|\\b${escaped(host)}:\\d`;
 
 /** Takes an agent's hosts out of text, and puts the gateway in their place. */
 export class HostScrubber {
@@ -52,13 +52,5 @@ export class HostScrubber {
       const punctuation = /[.:?!*\]]{0,3}$/.exec(word.slice(-3))?.[0] ?? '';
       return (word.includes('/') ? this.gatewayUrl : this.#gatewayHost) + punctuation;
     });
-  }
-
-  /** The same for every key and string in a JSON value. */
-  json(value: unknown): unknown {
-    if (typeof value === 'string') return this.text(value);
-    if (Array.isArray(value)) return value.map((item) => this.json(item));
-    if (!isObject(value)) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [this.text(key), this.json(item)]));
   }
 }

@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from '../json/parse.js';
-import { CardFields } from './card-fields.js';
+import { hasUserInfo, parseHttpUrl } from '../network/address.js';
+import { CardFields, mapText } from './card-fields.js';
 import { HostScrubber } from './host-scrubber.js';
 import type { Version } from './version.js';
 
@@ -27,8 +28,11 @@ function describe(card: CardFields, scrub: HostScrubber, fallback: Presentation)
   };
   const texts = (fields: CardFields, name: string) => fields.texts(name)?.map((each) => scrub.text(each));
   const link = (fields: CardFields, name: string) => {
-    const url = fields.text(name);
-    return url !== undefined && scrub.names(`${url} ${URL.parse(url)?.href ?? ''}`) ? undefined : url;
+    const given = fields.text(name) ?? '';
+    const url = parseHttpUrl(given);
+    // A relative link is on the agent's host too.
+    const isElsewhere = url ? !hasUserInfo(url) : /^data:image\//i.test(given);
+    return isElsewhere && !scrub.names(`${given} ${url?.href ?? ''}`) ? given : undefined;
   };
   const provider = card.object('provider');
   const [organization, providerUrl] = [text(provider, 'organization'), link(provider, 'url')];
@@ -41,7 +45,7 @@ function describe(card: CardFields, scrub: HostScrubber, fallback: Presentation)
       uri,
       description,
       required: extension.flag('required'),
-      params: isObject(params) ? scrub.json(params) : undefined,
+      params: isObject(params) ? mapText(params, (each) => scrub.text(each)) : undefined,
     };
   });
 

@@ -1,3 +1,4 @@
+import type { FastifyCorsOptions } from '@fastify/cors';
 import type { FastifyError, FastifyPluginAsync, FastifyReply, FastifyRequest } from 'fastify';
 import { openApiDocument } from '../../application/api/openapi.js';
 import type { Log } from '../../application/ports/log.js';
@@ -16,9 +17,11 @@ export interface HttpOptions {
   readonly unreadiness: () => Promise<Failure | undefined>;
 }
 
+const isForAgents = (path = ''): boolean => path.includes('/agenthub_/a2a/');
+
 /** Answers in the form that the URL's kind of client expects. */
 export function refuse(request: FastifyRequest, reply: FastifyReply, failure: Failure, traceId = newTraceId()): void {
-  const send = request.url.includes('/agenthub_/a2a/') ? sendRpcError : sendProblem;
+  const send = isForAgents(request.url) ? sendRpcError : sendProblem;
   send(reply.hijack().raw, failure, traceId);
 }
 
@@ -31,6 +34,19 @@ export const handleError = (log: Log) => (error: FastifyError, request: FastifyR
   log.error({ traceId, err: error }, 'A request met a bug');
   refuse(request, reply, { type: 'InternalError' }, traceId);
 };
+
+/** The CORS plugin would answer a preflight for any URL, the management API's included, so it is asked per route. */
+function corsFor(origins: readonly string[]): FastifyCorsOptions {
+  const allowed = {
+    origin: [...origins],
+    methods: ['GET', 'POST'],
+    exposedHeaders: ['a2a-version', 'a2a-extensions', 'x-a2a-extensions', 'retry-after', 'etag', 'www-authenticate'],
+    maxAge: 600,
+  };
+  return {
+    delegator: ({ routeOptions }, done) => done(null, isForAgents(routeOptions.url) ? allowed : { origin: false }),
+  };
+}
 
 /** All of the gateway's routes. */
 export const gatehouseHttp: FastifyPluginAsync<HttpOptions> = async (app, { services, corsOrigins, unreadiness }) => {
@@ -49,21 +65,7 @@ export const gatehouseHttp: FastifyPluginAsync<HttpOptions> = async (app, { serv
   });
   await app.register(async (scope) => {
     const hasCors = corsOrigins.length > 0;
-    if (hasCors) {
-      await scope.register(import('@fastify/cors'), {
-        origin: [...corsOrigins],
-        methods: ['GET', 'POST'],
-        exposedHeaders: [
-          'a2a-version',
-          'a2a-extensions',
-          'x-a2a-extensions',
-          'retry-after',
-          'etag',
-          'www-authenticate',
-        ],
-        maxAge: 600,
-      });
-    }
+    if (hasCors) await scope.register(import('@fastify/cors'), corsFor(corsOrigins));
     a2aRoutes(scope, services, hasCors);
   });
 };

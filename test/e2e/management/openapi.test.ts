@@ -1,0 +1,83 @@
+import { expect, test } from 'vitest';
+import { decode } from '../../../src/application/api/decode.js';
+import { Problem } from '../../../src/application/api/error-bodies.js';
+import { API_BASE, fillPath } from '../../../src/application/api/route.js';
+import { OPERATIONS, routes } from '../../../src/application/api/routes.js';
+import { call } from '../../support/a2a.js';
+import { expectRefusal, useScene } from '../../support/scene.js';
+
+const scene = useScene();
+const openApi = async () => (await fetch(`${scene.gateway.url}/openapi.json`)).json();
+const described = ({ paths }, name) => paths[API_BASE + routes[name].path][routes[name].method.toLowerCase()];
+
+const send = (client, { method, path }, fill, body?) => client[method.toLowerCase()](fillPath(path, fill), body);
+
+test('the document needs no token, and describes every route with its parameters', async () => {
+  const document = await openApi();
+  expect(document.openapi).toBe('3.1.0');
+  for (const name of OPERATIONS) {
+    const { operationId, parameters } = described(document, name);
+    const inPath = parameters.filter((each) => each.in === 'path').map((each) => `{${each.name}}`);
+    expect([operationId, inPath]).toEqual([name, (API_BASE + routes[name].path).match(/\{\w+\}/g)]);
+  }
+});
+
+test("a body's schema states the rules that its codec enforces", async () => {
+  const { requestBody } = described(await openApi(), 'registerAgent');
+  expect(requestBody.content['application/json'].schema).toMatchObject({
+    required: ['slug'],
+    additionalProperties: false,
+    properties: {
+      slug: { type: 'string', pattern: '^[a-z0-9-]{1,64}$' },
+      tasks: { enum: ['private', 'shared'] },
+      endpointUrl: { anyOf: [{ type: 'string' }, { type: 'null' }] },
+      headers: { type: 'array', items: { required: ['name'] } },
+    },
+  });
+});
+
+test('every route refuses an unknown token, with a problem as described', async () => {
+  for (const route of Object.values(routes)) {
+    const reply = await send(scene.gateway.as('unknown'), route, () => 'x');
+    expectRefusal(reply, 401, 'TOKEN_INVALID');
+    expect(Problem.is(reply.body)).toBe(true);
+  }
+});
+
+test('every route answers with the status and the reply that are described', async () => {
+  const [document, user] = [await openApi(), await scene.newUser()];
+  const params = {
+    folderKey: scene.folder,
+    slug: 'weather',
+    identityId: user.id,
+    tokenId: user.tokenId,
+    roleName: 'A b',
+  };
+  const bodies = {
+    registerAgent: { slug: 'weather', agentCardUrl: scene.upstream.cardUrl, headers: [{ name: 'X-Key', value: 'k' }] },
+    editAgent: { timeouts: { idleMs: 5000 } },
+    createFolder: { name: 'Created' },
+    renameFolder: { name: 'Renamed' },
+    createUser: { name: 'Ada' },
+    switchUser: { isActive: false },
+    issueToken: { name: 'Laptop', expiresAt: '2999-01-01' },
+    createRole: { name: 'A b', permissions: [] },
+    changeRole: { permissions: ['Audit.View'] },
+    setTenantMember: { roles: ['Auditor'] },
+    setFolderMember: { roles: ['Auditor'] },
+    createOrganization: { name: 'acme' },
+    createTenant: { name: 'prod' },
+  };
+  // Things are made, then changed, then read, then removed, and the folder that holds them goes last.
+  const rank = (name) =>
+    name === 'deleteFolder' ? Infinity : ['POST', 'PUT', 'PATCH', 'GET', 'DELETE'].indexOf(routes[name].method);
+
+  for (const name of OPERATIONS.toSorted((a, b) => rank(a) - rank(b))) {
+    const { status, body, text } = await send(scene.admin, routes[name], (each) => params[each], bodies[name]);
+    expect(Object.keys(described(document, name).responses), `${name}: ${text}`).toContain(String(status));
+    if (routes[name].reply) expect(decode(routes[name].reply, body, name)).toEqual({ _tag: 'Right', right: body });
+    else expect(text).toBe('');
+    if (body?.items) expect(body.items, name).not.toEqual([]);
+    if (name === 'registerAgent') await call(body.a2aUrl, scene.admin.token);
+  }
+});

@@ -1,10 +1,11 @@
-import { Command } from 'commander';
+import { addClientCommands, failureLine, newProgram } from '../adapters/cli/program.js';
+import { processStreams } from '../adapters/cli/terminal.js';
 import type { RecoverFlags } from './recover.js';
 import { flagOf, SETTING_NAMES, SETTINGS, variableOf } from './setting-table.js';
 import type { Flags } from './settings.js';
 
 // The server's modules are loaded only by the commands that run it, which keeps the client commands quick to start.
-const program = new Command('gatehouse').description('A gateway for the Agent2Agent (A2A) protocol');
+const program = newProgram().commandsGroup('Run on this machine:');
 
 const serve = program
   .command('serve')
@@ -25,9 +26,23 @@ program
   .option('--user <name>', 'User to create or enable, and make an administrator', 'admin')
   .action(async (flags: RecoverFlags) => (await import('./recover.js')).recover(flags));
 
+program
+  .command('demo')
+  .description('Show a first call, on a throwaway gateway')
+  .action(async () => (await import('./demo/demo.js')).demo());
+
+program
+  .command('sample-agent')
+  .description('Run a small A2A agent on loopback, to have one to register')
+  .option('--port <number>', SETTINGS.port.description, '8701')
+  .addHelpText('after', '\nIf SAMPLE_AGENT_KEY is set, the agent requires it as a bearer token.')
+  .action(async (flags: { port: string }) => (await import('./demo/run-sample-agent.js')).runSampleAgent(flags));
+
+addClientCommands(program.commandsGroup('Talk to a gateway:'), { environment: process.env, streams: processStreams });
+
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(`gatehouse: ${error instanceof Error ? error.message : String(error)}`);
+  process.stderr.write(failureLine(error instanceof Error ? error.message : String(error)));
   process.exitCode = 1;
 }

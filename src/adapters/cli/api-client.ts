@@ -1,0 +1,88 @@
+import { Problem } from '../../application/api/error-bodies.js';
+import { API_BASE, type Route } from '../../application/api/route.js';
+import { routes, type Operation, type ReplyOf, type RequestOf } from '../../application/api/routes.js';
+import { notGatehouse, pathTo, readJson, send, succeeded } from './http.js';
+import { refusal } from './refusal.js';
+import type { Target } from './target.js';
+import type { Terminal } from './terminal.js';
+
+/** A decoded type as it is before decoding. The server judges the values, so a client need not brand them. */
+export type Unchecked<T> = T extends string ? string : T extends object ? { [K in keyof T]: Unchecked<T[K]> } : T;
+
+/** Optional where the route can do without it. */
+type Part<Key extends string, T> = undefined extends T
+  ? Partial<Record<Key, T>>
+  : Partial<T> extends T
+    ? Partial<Record<Key, T>>
+    : Record<Key, T>;
+
+type Input<Name extends Operation, Request = Unchecked<RequestOf<Name>>> = {
+  [Key in keyof Request & string]: (part: Part<Key, Request[Key]>) => void;
+}[keyof Request & string] extends (parts: infer Parts) => void
+  ? Parts
+  : never;
+
+interface AnyInput {
+  readonly params?: Readonly<Record<string, string>>;
+  readonly query?: Readonly<Record<string, string | number | undefined>>;
+  readonly body?: unknown;
+  readonly ifMatch?: number;
+}
+
+interface Page<Item> {
+  readonly items: readonly Item[];
+  readonly nextCursor: string | null;
+}
+type Listing = { [Name in Operation]: ReplyOf<Name> extends Page<unknown> ? Name : never }[Operation];
+export type ItemOf<Name extends Listing> = ReplyOf<Name> extends Page<infer Item> ? Item : never;
+
+const PAGE_SIZE = 1000;
+
+function queryString(query: AnyInput['query'] = {}): string {
+  const given = Object.entries(query).flatMap(([name, value]) =>
+    value === undefined ? [] : `${name}=${encodeURIComponent(value)}`,
+  );
+  return given.length > 0 ? `?${given.join('&')}` : '';
+}
+
+/** The management API. Its operations, and the types of their requests and replies, come from the route table. */
+export class ApiClient {
+  constructor(
+    readonly target: Target,
+    private readonly terminal: Terminal,
+  ) {}
+
+  send<Name extends Operation>(name: Name, input: Input<Name>): Promise<ReplyOf<Name>> {
+    const reply = this.#exchange(routes[name], input as AnyInput) as Promise<ReplyOf<Name>>;
+    return this.terminal.during(() => 'Waiting for the gateway', reply);
+  }
+
+  /** Follows the cursors to the end of a list, or until there are `most` items. */
+  list<Name extends Listing>(name: Name, input: Input<Name>, most = Infinity): Promise<ItemOf<Name>[]> {
+    const { params, query } = input as AnyInput;
+    const items: ItemOf<Name>[] = [];
+    const readPages = async () => {
+      let cursor: string | undefined;
+      do {
+        const paged = { ...query, cursor, limit: Math.min(PAGE_SIZE, most - items.length) };
+        const page = (await this.#exchange(routes[name], { params, query: paged })) as Page<ItemOf<Name>>;
+        items.push(...page.items);
+        cursor = page.nextCursor ?? undefined;
+      } while (cursor !== undefined && items.length < most);
+      return items;
+    };
+    return this.terminal.during(() => `Listing, ${items.length} so far`, readPages());
+  }
+
+  async #exchange(route: Route, { params, query, body, ifMatch }: AnyInput): Promise<unknown> {
+    const response = await send(this.target, {
+      method: route.method,
+      path: pathTo(this.target, API_BASE + route.path, params) + queryString(query),
+      headers: ifMatch === undefined ? {} : { 'if-match': `"${ifMatch}"` },
+      body,
+    });
+    const reply = await readJson(this.target, response);
+    if (succeeded(response) && (route.reply?.is(reply) ?? response.statusCode === 204)) return reply;
+    throw Problem.is(reply) ? refusal(reply.detail, reply.code, reply.traceId) : notGatehouse(this.target, response);
+  }
+}

@@ -1,0 +1,78 @@
+import { Option, type Command } from 'commander';
+import { ApiClient } from './api-client.js';
+import { CommandError } from './command-error.js';
+import { Output } from './output.js';
+import { DEFAULT_URL, readTarget, type Environment, type TargetFlags } from './target.js';
+import { Terminal, type Streams } from './terminal.js';
+
+/** What the commands take from the process that runs them. */
+export interface Surroundings {
+  readonly environment: Environment;
+  readonly streams: () => Streams;
+}
+
+export interface Invocation<Flags = unknown> {
+  readonly api: ApiClient;
+  readonly terminal: Terminal;
+  readonly print: Output;
+  readonly flags: Flags & TargetFlags & { readonly json?: true };
+}
+
+const TARGET_HELP = `
+The gateway is at GATEHOUSE_URL (default: ${DEFAULT_URL}).
+The token is in GATEHOUSE_TOKEN, or in the file that GATEHOUSE_TOKEN_FILE names.`;
+
+const common = (flags: string, description: string) => new Option(flags, description).helpGroup('Common options:');
+
+/** Commands that are clients of a gateway. Each gets the common flags, an API client and somewhere to print. */
+export class CommandGroup {
+  constructor(
+    private readonly parent: Command,
+    private readonly surroundings: Surroundings,
+  ) {}
+
+  group(name: string, description: string): CommandGroup {
+    return new CommandGroup(this.parent.command(name).description(description), this.surroundings);
+  }
+
+  command<Flags>(
+    usage: string,
+    description: string,
+    run: (invocation: Invocation<Flags>, ...operands: string[]) => Promise<void>,
+  ): Command {
+    const command = this.parent.command(usage).description(description);
+    return command
+      .optionsGroup('Options:')
+      .addOption(common('--json', 'Print JSON'))
+      .addOption(common('--org <name>', 'Organization (GATEHOUSE_ORG, default: default)'))
+      .addOption(common('--tenant <name>', 'Tenant (GATEHOUSE_TENANT, default: default)'))
+      .addHelpText('after', TARGET_HELP)
+      .action(async () => {
+        const flags = command.opts<Invocation<Flags>['flags']>();
+        const terminal = new Terminal(this.surroundings.streams());
+        const api = new ApiClient(await readTarget(flags, this.surroundings.environment), terminal);
+        try {
+          await run({ api, terminal, flags, print: new Output(terminal, flags.json === true) }, ...command.args);
+        } finally {
+          terminal.endLine();
+        }
+      });
+  }
+}
+
+export const folderOption = (description = 'Folder, by name or key (GATEHOUSE_FOLDER, default: Shared)'): Option =>
+  new Option('--folder <folder>', description);
+
+/** For a flag that may be given more than once. */
+export const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
+
+/** For one that also takes several values with commas between them. */
+export const commaList = (value: string, earlier: readonly string[] = []): string[] => [
+  ...earlier,
+  ...value.split(',').flatMap((each) => each.trim() || []),
+];
+
+export function wholeNumber(flag: string, text: string): number {
+  if (/^[1-9]\d{0,14}$/.test(text)) return Number(text);
+  throw new CommandError(`${flag} must be a whole number from 1 up.`);
+}

@@ -1,0 +1,54 @@
+import type { ReplyOf } from '../../../application/api/routes.js';
+import { isObject } from '../../../domain/json/parse.js';
+import type { ItemOf } from '../api-client.js';
+import type { Columns } from '../output.js';
+import { toSeconds, type Cell } from '../text.js';
+
+export const AGENT_COLUMNS: Columns<ItemOf<'listAgents'>> = {
+  SLUG: ({ slug }) => slug,
+  NAME: ({ name }) => name,
+  ACTIVE: ({ isActive }) => isActive,
+  A2A: ({ versions }) => versions,
+  URL: ({ a2aUrl }) => a2aUrl,
+};
+
+export const agentFields = (agent: ReplyOf<'getAgent'>): Record<string, Cell> => ({
+  Slug: agent.slug,
+  Name: agent.name,
+  Description: agent.description,
+  URL: agent.a2aUrl,
+  A2A: agent.versions,
+  Active: agent.isActive,
+  Tasks: agent.tasks,
+  'Push notifications': agent.pushNotifications,
+  'Extra methods': agent.extraMethods,
+  Timeouts: Object.entries(agent.timeouts).map(([name, milliseconds]) => `${name} ${milliseconds}`),
+  'Card source': agent.agentCardUrl === null ? 'pasted' : agent.agentCardUrl,
+  Endpoints: agent.endpoints?.map(({ version, url }) => `${url} (${version})`),
+  Headers: agent.headers?.map(({ name, value }) => `${name}:${value}`),
+  Revision: agent.revision,
+  Updated: toSeconds(agent.updatedAt),
+  Id: agent.id,
+});
+
+function brief(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(brief).join(', ')}]`;
+  return isObject(value) ? Object.entries(value).flat().map(brief).join(' ') : String(value);
+}
+
+/** A registration sets every field, which no line has room for. */
+function changesIn({ revision, changes }: ItemOf<'getAgentHistory'>): string[] {
+  const { headers, endpoints, ...rest } = changes;
+  const each = (list: unknown, field: string) =>
+    Array.isArray(list) ? [...new Set(list.filter(isObject).map((entry) => entry[field]))] : undefined;
+  const shown = { ...(revision > 1 && rest), endpoints: each(endpoints, 'url'), headers: each(headers, 'name') };
+  return Object.entries(shown).flatMap(([name, value]) => (value === undefined ? [] : `${name}=${brief(value)}`));
+}
+
+export const HISTORY_COLUMNS: Columns<ItemOf<'getAgentHistory'>> = {
+  REV: ({ revision }) => revision,
+  AT: ({ at }) => toSeconds(at),
+  BY: ({ actor }) => actor.name,
+  EVENT: ({ type }) => type,
+  CHANGES: changesIn,
+};

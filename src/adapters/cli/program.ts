@@ -1,0 +1,41 @@
+import { Command } from 'commander';
+import { CommandGroup, type Surroundings } from './command-group.js';
+import { addAgentCommands } from './commands/agent.js';
+import { addCallCommand } from './commands/call.js';
+import { addFolderCommands } from './commands/folder.js';
+import { addInstallationCommands } from './commands/installation.js';
+import { addMemberCommands } from './commands/member.js';
+import { addRoleCommands } from './commands/role.js';
+import { addTokenCommands } from './commands/token.js';
+import { addTraceCommand } from './commands/traces.js';
+import { addUserCommands } from './commands/user.js';
+import { oneLine } from './text.js';
+
+export const failureLine = (message: string): string => `gatehouse: ${oneLine(message)}\n`;
+
+/** Commander quotes an unknown option whole, and what follows its name may be a secret. */
+function usageFailure(message: string): string {
+  const cause = message.replace(/^error: /, '').replace(/^(unknown option '(?:--[\w-]*|-.)).*'/s, "$1'");
+  const cure = cause.startsWith('too many') ? 'Put quotes around a value with spaces' : 'See --help';
+  return failureLine(`${cause.trim().replace(/\.$/, '')}. ${cure}.`);
+}
+
+/** The `gatehouse` command, as yet without subcommands. */
+export const newProgram = (): Command =>
+  new Command('gatehouse')
+    .description('A gateway for the Agent2Agent (A2A) protocol')
+    .configureOutput({ outputError: (message, write) => write(usageFailure(message)) });
+
+export function addClientCommands(program: Command, surroundings: Surroundings): Command {
+  const root = new CommandGroup(program, surroundings);
+  addAgentCommands(root);
+  addCallCommand(root);
+  addTraceCommand(root);
+  addFolderCommands(root);
+  addUserCommands(root);
+  addTokenCommands(root);
+  addRoleCommands(root);
+  addMemberCommands(root);
+  addInstallationCommands(root);
+  return program;
+}

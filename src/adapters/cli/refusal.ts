@@ -1,0 +1,26 @@
+import { CommandError, reference } from './command-error.js';
+
+/** The gateway's messages name the fields of its API. Someone at a command line needs the flags. */
+const FLAGS: Readonly<Record<string, string>> = {
+  agentCardUrl: '--card-url',
+  agentCardJson: '--card',
+  endpointUrl: '--endpoint-url',
+  confirmOrigin: '--confirm-origin',
+  expiresAt: '--expires-at',
+  traceId: '--trace-id',
+};
+const FIELD = new RegExp(`\\b(${Object.keys(FLAGS).join('|')})\\b`, 'g');
+
+const CURES: Readonly<Record<string, string>> = {
+  TOKEN_INVALID: 'Check GATEHOUSE_TOKEN.',
+  TOKEN_FOR_OTHER_TENANT: 'Name its own with --org and --tenant.',
+  AGENT_NOT_FOUND: 'See "gatehouse agent list".',
+  STALE_REVISION: 'Someone else has just changed the agent.',
+};
+
+/** A request that the gateway refused, in the command line's words. */
+export function refusal(message: string, code: string, traceId: string | undefined): CommandError {
+  const cure = Object.hasOwn(CURES, code) ? CURES[code] : undefined;
+  const words = [message.replace(FIELD, (field) => FLAGS[field] ?? field), cure, reference(code, traceId)];
+  return new CommandError(words.filter(Boolean).join(' '));
+}

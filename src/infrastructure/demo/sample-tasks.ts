@@ -1,0 +1,63 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const MAX_TASKS = 1000;
+const MAX_WORDS = 100;
+/** Slow enough to see that the answer is streamed. */
+const WORD_MS = 50;
+
+/** An answer that is written a word at a time. */
+export class SampleTask {
+  readonly id = randomUUID();
+  readonly artifactId = randomUUID();
+  state: 'working' | 'completed' | 'canceled' = 'working';
+  answer = '';
+  /** Told each piece of the answer. */
+  onWords: ((text: string, isFirst: boolean, isLast: boolean) => void) | undefined;
+  /** Resolves when the task has ended, whoever is still listening. */
+  readonly ended: Promise<void>;
+
+  constructor(
+    readonly contextId: string,
+    question: string,
+  ) {
+    this.ended = this.#write(`Hello from the sample agent. You said: ${question}`.match(/\s*\S+/g) ?? []);
+  }
+
+  cancel(): void {
+    if (this.state === 'working') this.state = 'canceled';
+  }
+
+  async #write(words: string[]): Promise<void> {
+    const pieces = [...words.slice(0, MAX_WORDS), words.slice(MAX_WORDS).join('')].filter(Boolean);
+    for (const [index, piece] of pieces.entries()) {
+      await sleep(WORD_MS, undefined, { ref: false });
+      if (this.state !== 'working') return;
+      this.answer += piece;
+      this.onWords?.(piece, index === 0, index === pieces.length - 1);
+    }
+    this.state = 'completed';
+  }
+}
+
+/** The most recent tasks. Older ones are forgotten, which bounds the memory. */
+export class SampleTasks {
+  readonly #tasks = new Map<string, SampleTask>();
+
+  constructor(private readonly capacity = MAX_TASKS) {}
+
+  start(contextId: string | undefined, question: string): SampleTask {
+    const [oldest] = this.#tasks.values();
+    if (oldest && this.#tasks.size >= this.capacity) {
+      oldest.cancel();
+      this.#tasks.delete(oldest.id);
+    }
+    const task = new SampleTask(contextId ?? randomUUID(), question);
+    this.#tasks.set(task.id, task);
+    return task;
+  }
+
+  get(id: string | undefined): SampleTask | undefined {
+    return id === undefined ? undefined : this.#tasks.get(id);
+  }
+}

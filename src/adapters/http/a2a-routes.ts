@@ -15,7 +15,7 @@ import type { Services } from '../../application/services.js';
 import { continueTrace } from '../../application/traces/trace-context.js';
 import type { Failure } from '../../domain/failure.js';
 import { logIfOurs, sendRpcError } from './answers.js';
-import { ResponseSink } from './response-sink.js';
+import { onClose, ResponseSink } from './response-sink.js';
 
 interface Shape {
   Params: { org: string; tenant: string; folderKey: string; slug: string };
@@ -34,11 +34,12 @@ function versionAskedIn({ headers, query }: Request): string | undefined {
 const call =
   (services: Services): Handler =>
   (request, response, visit, ref) => {
-    const sink = new ResponseSink(response, visit.context.traceId, services.log);
+    const sink = new ResponseSink(response, visit.context.traceId, services.log, services.limits.timeouts.idleMs);
     const remote = new RemoteCall(services, visit, ref, versionAskedIn(request), sink);
     if (!remote.open()) return;
     request.raw.on('data', (chunk: Buffer) => remote.receive(chunk)).on('end', () => remote.finish());
-    response.on('drain', () => remote.drain()).on('close', () => remote.fail({ type: 'CallerLeft' }));
+    response.on('drain', () => remote.drain());
+    onClose(response, () => remote.fail({ type: 'CallerLeft' }));
   };
 
 const card =

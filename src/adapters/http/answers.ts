@@ -1,8 +1,10 @@
 import type { ServerResponse } from 'node:http';
-import { errorHeaders, problemOf, rpcErrorOf } from '../../application/api/error-bodies.js';
+import { errorEventOf, errorHeaders, problemOf, rpcErrorOf } from '../../application/api/error-bodies.js';
 import { describeFailure, detailOf } from '../../application/api/errors.js';
 import type { Log } from '../../application/ports/log.js';
 import type { Failure } from '../../domain/failure.js';
+
+const EVENT_STREAM = 'text/event-stream';
 
 /** Failures that are the operator's to mend. Their replies point to the log. */
 export function logIfOurs(log: Log, failure: Failure, traceId: string): void {
@@ -17,8 +19,14 @@ function send(response: ServerResponse, failure: Failure, type: string, body: st
   response.writeHead(describeFailure(failure).status, headers).end(body);
 }
 
-export const sendRpcError = (response: ServerResponse, failure: Failure, traceId: string, rpcId = 'null'): void =>
-  send(response, failure, 'application/json', rpcErrorOf(failure, traceId, rpcId));
+export function sendRpcError(response: ServerResponse, failure: Failure, traceId: string, rpcId = 'null'): void {
+  // A 0.3 client that asked for a stream reads a 200 as nothing else, and would show its user a complaint about the type.
+  if (response.req.headers.accept === EVENT_STREAM && describeFailure(failure).status === 200) {
+    send(response, failure, EVENT_STREAM, errorEventOf(failure, traceId, rpcId));
+  } else {
+    send(response, failure, 'application/json', rpcErrorOf(failure, traceId, rpcId));
+  }
+}
 
 export const sendProblem = (response: ServerResponse, failure: Failure, traceId: string): void =>
   send(response, failure, 'application/problem+json', JSON.stringify(problemOf(failure, traceId)));

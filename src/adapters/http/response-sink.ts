@@ -1,4 +1,5 @@
 import type { ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
 import type { ReplySink } from '../../application/call/conduit.js';
 import type { Log } from '../../application/ports/log.js';
 import type { HeaderList } from '../../application/ports/upstream.js';
@@ -7,6 +8,24 @@ import { logIfOurs, sendRpcError } from './answers.js';
 
 /** How long a reply that is broken off may take to deliver what was written before. */
 const LINGER_MS = 1000;
+/** Less than this left unsent at the end of a reply is not worth a timer. */
+const SMALL_TAIL_BYTES = 64 * 1024;
+
+const pipelined = new WeakMap<Socket, Set<() => void>>();
+
+/** Node tells only the response whose turn it is that the connection has closed, and none that waits behind it. */
+export function onClose(response: ServerResponse, listener: () => void): void {
+  response.on('close', listener);
+  if (response.socket) return;
+  const { socket } = response.req;
+  const waiting = pipelined.get(socket) ?? new Set();
+  if (!pipelined.has(socket)) {
+    pipelined.set(socket, waiting);
+    socket.once('close', () => waiting.forEach((each) => each()));
+  }
+  waiting.add(listener);
+  response.once('socket', () => waiting.delete(listener));
+}
 
 /** Ends the connection without ending the reply, so that no client takes it for complete. */
 function breakOff(response: ServerResponse): void {
@@ -24,6 +43,7 @@ export class ResponseSink implements ReplySink {
     private readonly response: ServerResponse,
     private readonly traceId: string,
     private readonly log: Log,
+    private readonly idleMs: number,
   ) {}
 
   head(status: number, headers: HeaderList): void {
@@ -36,6 +56,8 @@ export class ResponseSink implements ReplySink {
 
   end(last?: Buffer): void {
     this.response.end(last);
+    // The call is over and no longer counted, so a caller who never reads must not keep its last megabytes in memory.
+    if (this.response.writableLength > SMALL_TAIL_BYTES) this.response.setTimeout(this.idleMs);
   }
 
   fail(failure: Failure, rpcId: string): void {

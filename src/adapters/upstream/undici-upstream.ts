@@ -16,7 +16,9 @@ const ABANDONED = new Error('The call has ended');
 class UndiciExchange implements Exchange, Dispatcher.DispatchHandler {
   #controller: Dispatcher.DispatchController | undefined;
   #receiver: ReplyReceiver | undefined;
-  #hasReply = false;
+  #replyHeaders: HeaderMap | undefined;
+  #received = 0;
+  #isPaused = false;
 
   constructor(
     private readonly origin: string,
@@ -26,11 +28,17 @@ class UndiciExchange implements Exchange, Dispatcher.DispatchHandler {
   }
 
   pause(): void {
+    this.#isPaused = true;
     this.#controller?.pause();
   }
 
   resume(): void {
-    if (this.#receiver) this.#controller?.resume();
+    if (!this.#isPaused) return;
+    this.#isPaused = false;
+    // undici parses as it resumes, and cannot do that while it is parsing another reply further up the stack.
+    queueMicrotask(() => {
+      if (this.#receiver && !this.#isPaused) this.#controller?.resume();
+    });
   }
 
   abort(): void {
@@ -48,11 +56,12 @@ class UndiciExchange implements Exchange, Dispatcher.DispatchHandler {
 
   onResponseStart(_: unknown, status: number, headers: HeaderMap): void {
     if (status < 200) return;
-    this.#hasReply = true;
+    this.#replyHeaders = headers;
     this.#receiver?.head(status, headers);
   }
 
   onResponseData(_: unknown, chunk: Buffer): void {
+    this.#received += chunk.length;
     this.#receiver?.chunk(chunk);
   }
 
@@ -61,8 +70,10 @@ class UndiciExchange implements Exchange, Dispatcher.DispatchHandler {
   }
 
   onResponseError(_: unknown, error: Error): void {
+    // Paused on a reply's last byte, undici has not seen that it is whole, and takes the agent's hanging up for a fault.
+    if (this.#received === Number(this.#replyHeaders?.['content-length'])) return this.onResponseEnd();
     const failure = dialFailureOf(error, this.origin);
-    const brokeOff = this.#hasReply && failure.type === 'AgentUnreachable';
+    const brokeOff = this.#replyHeaders !== undefined && failure.type === 'AgentUnreachable';
     this.#takeReceiver()?.fail(brokeOff ? { type: 'ReplyBrokeOff', detail: failure.detail } : failure);
   }
 

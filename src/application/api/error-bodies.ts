@@ -29,6 +29,10 @@ export function rpcErrorOf(failure: Failure, traceId: string, rpcId: string): st
   return `{"jsonrpc":"2.0","id":${rpcId},"error":${JSON.stringify({ code: rpcCode, message, data })}}`;
 }
 
+/** The same error as a server-sent event. */
+export const errorEventOf = (failure: Failure, traceId: string, rpcId: string): string =>
+  `event: error\ndata: ${rpcErrorOf(failure, traceId, rpcId)}\n\n`;
+
 /** Headers that a failure's status calls for. */
 export function errorHeaders(failure: Failure): Record<string, string> {
   const { status } = describeFailure(failure);

@@ -40,7 +40,7 @@ export class TraceRecorder {
     const batch = this.#batch;
     this.#batch = [];
     if (batch.length > 0) {
-      const write = this.#settle(this.store.append(batch), batch.length);
+      const write = this.#write(batch);
       this.#writes = this.#writes.then(() => write);
     }
     await this.#writes;
@@ -56,15 +56,15 @@ export class TraceRecorder {
     return this.store.list(query);
   }
 
-  async #settle(write: Promise<void>, count: number): Promise<void> {
+  async #write(batch: readonly Trace[]): Promise<void> {
     try {
-      await write;
+      await this.store.append(batch);
       this.#isFailing = false;
     } catch (error) {
       if (!this.#isFailing) this.log.warn({ cause: messageOf(error) }, 'Traces are being dropped');
       this.#isFailing = true;
-      this.dropped += count;
+      this.dropped += batch.length;
     }
-    this.#unstored -= count;
+    this.#unstored -= batch.length;
   }
 }

@@ -3,7 +3,7 @@ import type { RequestInspector } from '../../domain/a2a/request-inspector.js';
 import type { Failure } from '../../domain/failure.js';
 import type { Limits } from '../../domain/limits.js';
 import type { Visit } from '../access/admit.js';
-import { rpcErrorOf } from '../api/error-bodies.js';
+import { errorEventOf } from '../api/error-bodies.js';
 import { storeUnavailable } from '../effects.js';
 import type { Exchange, HeaderList, HeaderMap, ReplyReceiver } from '../ports/upstream.js';
 import type { Placed, Route } from '../projections/prepared-agents.js';
@@ -27,6 +27,8 @@ export class Delivery implements Conduit {
   seat: Seat | undefined;
   placed: Placed | undefined;
   route: Route | undefined;
+  /** Where the request went, once the agent may have moved from there. Ids in the reply are that server's. */
+  sentTo: string | undefined;
 
   #exchange: Exchange | undefined;
   #isHeld = false;
@@ -93,9 +95,11 @@ export class Delivery implements Conduit {
   }
 
   settle(ids: readonly NamedId[], then: (standings: readonly Standing[]) => void): void {
-    const { placed } = this;
+    const { placed, sentTo } = this;
     if (this.isOver || !placed) return;
-    this.services.taskOwners.settle(placed.tenant.trails.spaceOf(placed.agent), this.trace.callerId, ids).then(
+    let space = placed.tenant.trails.spaceOf(placed.agent);
+    if (sentTo !== undefined) space = { ...space, own: [sentTo, ...space.own] };
+    this.services.taskOwners.settle(space, this.trace.callerId, ids).then(
       (standings) => this.isOver || then(standings),
       (error: unknown) => this.fail(storeUnavailable(error)),
     );
@@ -145,7 +149,7 @@ export class Delivery implements Conduit {
     this.#close();
     // A stream that the gateway ends is told why. One that the agent broke off is passed on as it was.
     if (this.#endsEvent && failure.type !== 'ReplyBrokeOff' && failure.type !== 'CallerLeft') {
-      this.sink.chunk(Buffer.from(`event: error\ndata: ${rpcErrorOf(failure, this.trace.traceId, this.rpcId)}\n\n`));
+      this.sink.chunk(Buffer.from(errorEventOf(failure, this.trace.traceId, this.rpcId)));
     }
     this.sink.fail(failure, this.rpcId);
   }

@@ -1,7 +1,7 @@
 import { EventStream, WholeBody, type Framing } from '../../domain/a2a/framing.js';
 import type { Method } from '../../domain/a2a/methods.js';
 import type { ReplyIds } from '../../domain/a2a/reply-ids.js';
-import { OTHER_REPLY, TASK_REPLY } from '../../domain/a2a/reply-positions.js';
+import { OTHER_REPLY, TASK_REPLY, type ReplyTag } from '../../domain/a2a/reply-positions.js';
 import { ByteQueue, sizeOf } from '../../domain/byte-queue.js';
 import type { Failure } from '../../domain/failure.js';
 import { JsonScanner } from '../../domain/json/scanner.js';
@@ -16,9 +16,11 @@ const HEAD_WAIT_MS = 200;
 const JOIN_BELOW_BYTES = 64 * 1024;
 
 const OVERLONG: Failure = { type: 'ReplyUnusable', problem: 'it names an id that is over the size limit' };
+const CUT_SHORT: Failure = { type: 'ReplyBrokeOff', detail: 'The connection closed in the middle of the JSON' };
 
 /** Passes a reply on byte for byte, each part only once the ids that it names are checked and their owner is stored. */
 export class OwnedReply implements BodyReader {
+  readonly #scanner: JsonScanner<ReplyTag>;
   readonly #framing: Framing;
   readonly #isStream: boolean;
   /** May go as soon as the ids found so far are settled. */
@@ -39,6 +41,7 @@ export class OwnedReply implements BodyReader {
     private readonly ids: ReplyIds,
   ) {
     const scanner = new JsonScanner(kind === 'work' || kind === 'task' ? TASK_REPLY : OTHER_REPLY, ids, conduit.limits);
+    this.#scanner = scanner;
     this.#isStream = /^text\/event-stream/i.test(headerOf(headers, 'content-type') ?? '');
     this.#framing = this.#isStream ? new EventStream(scanner) : new WholeBody(scanner);
     if (this.#isStream) this.#headTimer = setTimeout(() => this.#begin(), HEAD_WAIT_MS);
@@ -63,6 +66,11 @@ export class OwnedReply implements BodyReader {
   }
 
   end(): void {
+    // A reply with neither a length nor chunks ends when its connection does, so only its JSON shows if that was early.
+    const { headers } = this;
+    if (this.#scanner.isUnfinished && !headers['content-length'] && !headers['transfer-encoding']) {
+      return this.#finish(CUT_SHORT);
+    }
     this.#release();
     this.#finish('complete');
   }

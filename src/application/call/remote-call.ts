@@ -6,6 +6,7 @@ import { chooseVersion } from '../../domain/a2a/version.js';
 import { ByteQueue } from '../../domain/byte-queue.js';
 import type { Failure } from '../../domain/failure.js';
 import { idsNamedBy, refuseRequest, trespassOf } from '../../domain/remote-agent/call-policy.js';
+import { callDestinations } from '../../domain/remote-agent/remote-agent.js';
 import type { Visit } from '../access/admit.js';
 import { withdrawal } from '../access/authenticate.js';
 import type { Placed, Route } from '../projections/prepared-agents.js';
@@ -74,7 +75,8 @@ export class RemoteCall implements Supervised {
     const delivery = this.#delivery;
     if (delivery.isOver) return;
     const size = (delivery.trace.requestBytes += chunk.length);
-    if (size > this.#declaredBytes && !this.#makeRoom(size)) return;
+    // A refused caller may go on sending, and what is no longer counted must not stay in memory meanwhile.
+    if (size > this.#declaredBytes && !this.#makeRoom(size)) return void this.#body.take();
     this.#body.push(chunk);
     this.#inspector.write(chunk);
     if (this.#inspector.failure) this.fail(this.#inspector.failure);
@@ -117,8 +119,10 @@ export class RemoteCall implements Supervised {
     const refusal = withdrawal(principal) ?? refuseAgent(principal, this.ref.folderKey, placed, MAY_CALL);
     if (refusal || !placed) return this.fail(refusal ?? { type: 'AgentNotFound' });
 
+    const earlier = delivery.placed;
     delivery.placed = placed;
     if (!this.#request) return;
+    if (earlier && earlier.agent !== placed.agent) delivery.sentTo ??= callDestinations(earlier.agent)[0];
     const endpoint = chooseVersion(placed.agent.card.endpoints, this.version);
     const unwelcome = isLeft(endpoint) ? endpoint.left : refuseRequest(placed.agent, this.#request);
     if (unwelcome) this.fail(unwelcome);

@@ -57,8 +57,11 @@ class TaskListing {
       const tasks = waiting;
       waiting = [];
       isSettling = tasks.length > 0;
+      // Judged first, since letting the reply go on may bring its end, and so another turn of this, at once.
+      const isPageDone = hasEnded && !isSettling;
       conduit.holdBack(isSettling);
-      if (!isSettling) return hasEnded ? this.#endPage(scanner) : undefined;
+      if (isPageDone) return this.#endPage(scanner);
+      if (tasks.length === 0) return;
       conduit.settle(
         tasks.flatMap(({ names }) => names),
         (standings) => {

@@ -35,7 +35,7 @@ export class ReplyIds implements JsonWatcher<ReplyTag> {
   scalar(tag: ReplyTag, type: JsonKind, id: string | undefined): void {
     if (type === 'null' || id === '') return;
     if (tag === 'error') this.isError = true;
-    else if (tag === 'page token' || tag === 'listed task') return;
+    else if (tag === 'page token' || tag === 'listing' || tag === 'listed task') return;
     else if (fitsIdLimit(id, this.limits)) this.#found(tag, id);
     else this.overlong = true;
   }

@@ -1,14 +1,16 @@
 import { anything, array, object, oneOrMany, text, type Position } from '../json/positions.js';
 
-/** `task` and `context` are what the reply is about. A `mentioned` id stands in a message inside that. */
+/** `task` and `context` are what the reply is about. A `mentioned` id stands in a message or list inside that. */
 export type ReplyTag =
-  'task' | 'context' | 'mentioned task' | 'mentioned context' | 'error' | 'listed task' | 'page token';
+  'task' | 'context' | 'mentioned task' | 'mentioned context' | 'error' | 'listing' | 'listed task' | 'page token';
 
-const mentions = object<ReplyTag>({
+const mentioned = {
   taskId: text('mentioned task'),
   contextId: text('mentioned context'),
   referenceTaskIds: array(text('mentioned task')),
-});
+} satisfies Record<string, Position<ReplyTag>>;
+
+const mentions = object<ReplyTag>(mentioned);
 
 /** A message or an update: anything that belongs to a task and is not one. */
 const ofTask = {
@@ -39,7 +41,8 @@ export const OTHER_REPLY = oneOrMany(
       object<ReplyTag>({
         ...ofTask,
         ...wrappers,
-        tasks: array(wrappers.task),
+        // To find a task in a listing is not to be given it.
+        tasks: array(object<ReplyTag>({ ...task, ...mentioned, id: text('mentioned task') })),
         configs: array(object<ReplyTag>(ofTask)),
       }),
     ),
@@ -47,5 +50,8 @@ export const OTHER_REPLY = oneOrMany(
 );
 
 export const LIST_REPLY = reply(
-  object<ReplyTag>({ tasks: array(object<ReplyTag>(task, 'listed task')), nextPageToken: text('page token') }),
+  object<ReplyTag>(
+    { tasks: array(object<ReplyTag>(task, 'listed task')), nextPageToken: text('page token') },
+    'listing',
+  ),
 );

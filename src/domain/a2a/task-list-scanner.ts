@@ -24,6 +24,7 @@ export class TaskListScanner implements JsonWatcher<ReplyTag> {
   isSound = true;
 
   readonly #scanner: JsonScanner<ReplyTag>;
+  #hasListing = false;
   #complete: ListedTask[] = [];
   #chunk: Buffer | undefined;
   #cut: { readonly ids: ReplyIds; bytes: ByteQueue | undefined; from: number } | undefined;
@@ -50,9 +51,11 @@ export class TaskListScanner implements JsonWatcher<ReplyTag> {
 
   end(): void {
     this.#scanner.end();
+    this.isSound &&= this.#hasListing || this.error !== undefined;
   }
 
   open(tag: ReplyTag, at: number): void {
+    this.#hasListing ||= tag === 'listing';
     if (tag !== 'listed task' && tag !== 'error') return;
     this.#cut = { ids: new ReplyIds(this.limits, false), bytes: new ByteQueue(), from: at };
   }
@@ -83,8 +86,9 @@ export class TaskListScanner implements JsonWatcher<ReplyTag> {
   }
 
   /** The tasks go into a reply of our own making, so here the grammar matters. */
-  fault({ kind }: JsonFault): void {
-    this.isSound &&= kind !== 'syntax';
+  fault(fault: JsonFault): void {
+    const isMisshapen = fault.kind === 'wrong type' && (fault.field === 'result' || fault.field === 'tasks');
+    if (fault.kind === 'syntax' || isMisshapen) this.isSound = false;
   }
 
   #keepUpTo(end: number): void {

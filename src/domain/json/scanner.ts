@@ -49,6 +49,11 @@ export class JsonScanner<Tag> {
     this.#cursor = new Cursor(root, watcher);
   }
 
+  /** Whether an object or array has begun and not ended. */
+  get isUnfinished(): boolean {
+    return this.#depth > 0;
+  }
+
   write(bytes: Buffer): void {
     let at = 0;
     if (this.#token === 'word') at = this.#readWord(bytes, 0);

@@ -83,7 +83,7 @@ function bindNetwork(wiring: Wiring<Parts>, { allowPrivate, caFile }: Settings):
     .bind('dispatchers', ['guardOf', 'resolver'], ({ guardOf, resolver }) =>
       wiring.closing(new GuardedDispatchers({ guardOf, resolve: resolver, authorities })),
     )
-    .bind('upstream', ['dispatchers'], ({ dispatchers }) => new UndiciUpstream(dispatchers))
+    .bind('upstream', ['dispatchers'], ({ dispatchers }) => wiring.closing(new UndiciUpstream(dispatchers)))
     .bind(
       'cardSource',
       ['dispatchers', 'limits'],

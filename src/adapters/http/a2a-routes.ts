@@ -8,12 +8,12 @@ import { headerOf } from '../../application/call/headers.js';
 import { RemoteCall } from '../../application/call/remote-call.js';
 import { serveCard } from '../../application/call/serve-card.js';
 import type { HeaderMap } from '../../application/ports/upstream.js';
-import { asFolderKey } from '../../application/projections/directory.js';
 import type { CardBytes } from '../../application/projections/prepared-agents.js';
 import type { AgentRef } from '../../application/remote-agent/locate.js';
 import type { Services } from '../../application/services.js';
 import { continueTrace } from '../../application/traces/trace-context.js';
 import type { Failure } from '../../domain/failure.js';
+import { folderKeyIn } from '../../domain/names.js';
 import { logIfOurs, sendRpcError } from './answers.js';
 import { onClose, ResponseSink } from './response-sink.js';
 
@@ -75,7 +75,7 @@ export function a2aRoutes(app: FastifyInstance, services: Services, hasCors: boo
       const context = continueTrace(headerOf(headers, 'traceparent'));
       const visit = admit(services, method === 'POST' ? 'call' : 'card', params, headers, context);
       if (isLeft(visit)) sendRpcError(response, visit.left, context.traceId);
-      else handle(request, response, visit.right, { folderKey: asFolderKey(params.folderKey), slug: params.slug });
+      else handle(request, response, visit.right, { folderKey: folderKeyIn(params.folderKey), slug: params.slug });
     };
     app.route<Shape>({ method, url, onRequest, handler: onRequest });
   };

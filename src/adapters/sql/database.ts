@@ -18,6 +18,8 @@ export interface Database<Tables> {
   scrub(): Promise<void>;
 }
 
+export const raw = (sql: string, ...parameters: unknown[]): Statement => ({ sql, parameters });
+
 export function statement(query: Compilable | Statement, mustChange = false): Statement {
   const { sql, parameters } = 'compile' in query ? query.compile() : query;
   return { sql, parameters, mustChange };

@@ -36,40 +36,38 @@ const guardedLookup =
     );
   };
 
-/** The only way out to a URL that an API user supplied. */
+/**
+ * The only way out to a URL that an API user supplied. Connections must never be shared between tenants, since a
+ * private address may be allowed to one and not to another.
+ */
 export class GuardedDispatchers {
-  // Connections are never shared between tenants, since a private address may be allowed to one and not to another.
-  readonly #byTenant = new Map<string, Map<number, Dispatcher>>();
+  readonly #dispatchers = new Map<string, Dispatcher>();
 
   constructor(private readonly options: DialOptions) {}
 
   for(tenant: string, connectMs: number): Dispatcher {
-    let byTimeout = this.#byTenant.get(tenant);
-    if (!byTimeout) this.#byTenant.set(tenant, (byTimeout = new Map<number, Dispatcher>()));
-    let dispatcher = byTimeout.get(connectMs);
-    if (!dispatcher) byTimeout.set(connectMs, (dispatcher = this.#create(this.options.guardOf(tenant), connectMs)));
+    const key = `${tenant} ${connectMs}`;
+    const factory = (origin: string | URL) => new Pool(origin, { connect: this.connector(tenant, origin, connectMs) });
+    const dispatcher = this.#dispatchers.get(key) ?? new Agent({ factory });
+    this.#dispatchers.set(key, dispatcher);
     return dispatcher;
   }
 
-  async close(): Promise<void> {
-    await Promise.all(
-      [...this.#byTenant.values()].flatMap((each) => [...each.values()].map((agent) => agent.destroy())),
-    );
+  /** For an adapter that keeps its connections itself. */
+  connector(tenant: string, origin: string | URL, timeout: number): buildConnector.connector {
+    const { guardOf, resolve, authorities: ca } = this.options;
+    const [guard, hostPort] = [guardOf(tenant), hostPortOf(new URL(origin))];
+    const lookup = guardedLookup(guard, hostPort, resolve);
+    const connect = buildConnector({ timeout, ca, lookup, rejectUnauthorized: true });
+    return (target, callback) => {
+      // Node looks up no literal, so those are checked here.
+      const isRefused = isIP(target.hostname) !== 0 && !guard.permits(hostPort, target.hostname);
+      if (isRefused) queueMicrotask(() => callback(new GuardRefusal(hostPort), null));
+      else connect(target, callback);
+    };
   }
 
-  #create(guard: NetworkGuard, timeout: number): Dispatcher {
-    const { resolve, authorities: ca } = this.options;
-    const connectorFor = (origin: string | URL): buildConnector.connector => {
-      const hostPort = hostPortOf(new URL(origin));
-      const lookup = guardedLookup(guard, hostPort, resolve);
-      const connect = buildConnector({ timeout, ca, lookup, rejectUnauthorized: true });
-      return (target, callback) => {
-        // Node looks up no literal, so those are checked here.
-        const isRefused = isIP(target.hostname) !== 0 && !guard.permits(hostPort, target.hostname);
-        if (isRefused) queueMicrotask(() => callback(new GuardRefusal(hostPort), null));
-        else connect(target, callback);
-      };
-    };
-    return new Agent({ factory: (origin) => new Pool(origin, { connect: connectorFor(origin) }) });
+  async close(): Promise<void> {
+    await Promise.all([...this.#dispatchers.values()].map((dispatcher) => dispatcher.destroy()));
   }
 }

@@ -8,10 +8,9 @@ import type {
   Upstream,
 } from '../../application/ports/upstream.js';
 import { sizeOf } from '../../domain/byte-queue.js';
+import { ConnectionPool, type Connection } from './connection-pool.js';
 import { dialFailureOf } from './dial-failure.js';
 import type { GuardedDispatchers } from './guarded-dispatchers.js';
-
-const ABANDONED = new Error('The call has ended');
 
 class UndiciExchange implements Exchange, Dispatcher.DispatchHandler {
   #controller: Dispatcher.DispatchController | undefined;
@@ -21,7 +20,8 @@ class UndiciExchange implements Exchange, Dispatcher.DispatchHandler {
   #isPaused = false;
 
   constructor(
-    private readonly origin: string,
+    private readonly pool: ConnectionPool,
+    private readonly connection: Connection,
     receiver: ReplyReceiver,
   ) {
     this.#receiver = receiver;
@@ -42,16 +42,13 @@ class UndiciExchange implements Exchange, Dispatcher.DispatchHandler {
   }
 
   abort(): void {
-    if (!this.#receiver) return;
-    this.#receiver = undefined;
-    this.#controller?.abort(ABANDONED);
+    this.#finish(false);
   }
 
   onRequestStart(controller: Dispatcher.DispatchController): void {
     const isRepeat = this.#controller !== undefined;
     this.#controller = controller;
-    if (!this.#receiver) controller.abort(ABANDONED);
-    else if (isRepeat) controller.abort(new Error('the connection closed after the request was sent'));
+    if (isRepeat) controller.abort(new Error('the connection closed after the request was sent'));
   }
 
   onResponseStart(_: unknown, status: number, headers: HeaderMap): void {
@@ -66,20 +63,25 @@ class UndiciExchange implements Exchange, Dispatcher.DispatchHandler {
   }
 
   onResponseEnd(): void {
-    this.#takeReceiver()?.end();
+    if (this.connection.wasReset) this.onResponseError(undefined, new Error('the connection was reset'));
+    else this.#finish(true)?.end();
   }
 
   onResponseError(_: unknown, error: Error): void {
     // Paused on a reply's last byte, undici has not seen that it is whole, and takes the agent's hanging up for a fault.
-    if (this.#received === Number(this.#replyHeaders?.['content-length'])) return this.onResponseEnd();
-    const failure = dialFailureOf(error, this.origin);
+    if (this.#received === Number(this.#replyHeaders?.['content-length'])) return this.#finish(false)?.end();
+    const failure = dialFailureOf(error, this.pool.origin);
     const brokeOff = this.#replyHeaders !== undefined && failure.type === 'AgentUnreachable';
-    this.#takeReceiver()?.fail(brokeOff ? { type: 'ReplyBrokeOff', detail: failure.detail } : failure);
+    this.#finish(false)?.fail(brokeOff ? { type: 'ReplyBrokeOff', detail: failure.detail } : failure);
   }
 
-  #takeReceiver(): ReplyReceiver | undefined {
+  /** Gives the connection up, and returns the receiver unless the exchange was over already. */
+  #finish(isReusable: boolean): ReplyReceiver | undefined {
     const receiver = this.#receiver;
+    if (!receiver) return undefined;
     this.#receiver = undefined;
+    if (isReusable) this.pool.release(this.connection);
+    else this.pool.discard(this.connection);
     return receiver;
   }
 }
@@ -90,29 +92,43 @@ function* draining(chunks: Buffer[]): Generator<Buffer> {
 }
 
 export class UndiciUpstream implements Upstream {
+  readonly #pools = new Map<string, ConnectionPool>();
+  readonly #poolOfTarget = new WeakMap<Target, ConnectionPool>();
+
   constructor(private readonly dispatchers: GuardedDispatchers) {}
 
-  send(
-    { tenant, origin, path, timeouts }: Target,
-    headers: HeaderList,
-    body: Buffer[],
-    receiver: ReplyReceiver,
-  ): Exchange {
-    const exchange = new UndiciExchange(origin, receiver);
+  send(target: Target, headers: HeaderList, body: Buffer[], receiver: ReplyReceiver): Exchange {
+    const pool = this.#poolOfTarget.get(target) ?? this.#poolFor(target);
+    const connection = pool.take();
+    const exchange = new UndiciExchange(pool, connection, receiver);
     const isWhole = body.length === 1;
-    this.dispatchers.for(tenant, timeouts.connectMs).dispatch(
+    connection.client.dispatch(
       {
-        origin,
-        path,
+        path: target.path,
         method: 'POST',
         headers: isWhole ? headers : [...headers, 'content-length', String(sizeOf(body))],
         // undici documents iterables as bodies, though its types leave them out.
         body: (isWhole ? body[0] : draining(body)) as Buffer,
-        headersTimeout: timeouts.firstByteMs,
-        bodyTimeout: timeouts.idleMs,
+        headersTimeout: target.timeouts.firstByteMs,
+        bodyTimeout: target.timeouts.idleMs,
       },
       exchange,
     );
     return exchange;
+  }
+
+  close(): void {
+    for (const pool of this.#pools.values()) pool.close();
+  }
+
+  #poolFor(target: Target): ConnectionPool {
+    const { tenant, origin, timeouts } = target;
+    const key = `${tenant} ${origin} ${timeouts.connectMs}`;
+    const pool =
+      this.#pools.get(key) ??
+      new ConnectionPool(origin, this.dispatchers.connector(tenant, origin, timeouts.connectMs));
+    this.#pools.set(key, pool);
+    this.#poolOfTarget.set(target, pool);
+    return pool;
   }
 }

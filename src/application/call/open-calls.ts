@@ -23,11 +23,13 @@ export interface Seat {
   readonly call: Supervised;
   readonly usage: Usage;
   bytes: number;
+  index: number;
 }
 
 /** Every call in progress: it keeps them within the limits, and ends those that a change has made unwelcome. */
 export class OpenCalls {
-  readonly #seats = new Set<Seat>();
+  // Not a Set: each table that a busy Set discards points to the next, which drags finished calls into the old heap.
+  readonly #seats: Seat[] = [];
   readonly #usage = new Map<IdentityId, Usage>();
   readonly #sweeper: NodeJS.Timeout;
   #bytes = 0;
@@ -44,12 +46,12 @@ export class OpenCalls {
     // One sweep costs less than a timer for each call.
     this.#sweeper = setInterval(() => {
       const time = now();
-      for (const { call } of this.#seats) call.expire(time);
+      for (const { call } of [...this.#seats]) call.expire(time);
     }, SWEEP_MS).unref();
   }
 
   get size(): number {
-    return this.#seats.size;
+    return this.#seats.length;
   }
 
   enter(call: Supervised, identity: IdentityId): Seat | Failure {
@@ -57,10 +59,10 @@ export class OpenCalls {
     let usage = this.#usage.get(identity);
     if (!usage) this.#usage.set(identity, (usage = { calls: 0, bytes: 0 }));
     if (usage.calls >= this.limits.maxOpenCallsPerIdentity) return { type: 'CallerOverQuota', resource: 'open calls' };
-    if (this.#seats.size >= this.limits.maxOpenCalls) return { type: 'GatewayFull', resource: 'open calls' };
+    if (this.#seats.length >= this.limits.maxOpenCalls) return { type: 'GatewayFull', resource: 'open calls' };
     usage.calls++;
-    const seat = { call, usage, bytes: 0 };
-    this.#seats.add(seat);
+    const seat = { call, usage, bytes: 0, index: this.#seats.length };
+    this.#seats.push(seat);
     return seat;
   }
 
@@ -81,8 +83,12 @@ export class OpenCalls {
   leave(seat: Seat): void {
     this.hold(seat, 0);
     seat.usage.calls--;
-    this.#seats.delete(seat);
-    if (this.#seats.size === 0) this.#whenEmpty?.();
+    const last = this.#seats.pop();
+    if (last && last !== seat) {
+      last.index = seat.index;
+      this.#seats[seat.index] = last;
+    }
+    if (this.#seats.length === 0) this.#whenEmpty?.();
   }
 
   /** Refuses new calls, gives the open ones some time to finish, and then ends those that are left. */
@@ -90,10 +96,10 @@ export class OpenCalls {
     let timer: NodeJS.Timeout | undefined;
     await new Promise<void>((resolve) => {
       this.#whenEmpty = resolve;
-      timer = setTimeout(resolve, this.#seats.size === 0 ? 0 : graceMs);
+      timer = setTimeout(resolve, this.#seats.length === 0 ? 0 : graceMs);
     });
     clearTimeout(timer);
-    for (const { call } of this.#seats) call.fail({ type: 'ShuttingDown' });
+    for (const { call } of [...this.#seats]) call.fail({ type: 'ShuttingDown' });
   }
 
   close(): void {
@@ -102,11 +108,11 @@ export class OpenCalls {
 
   /** Once for all the events of a commit, and before its command is answered. */
   #recheckSoon(): void {
-    if (this.#isRecheckDue || this.#seats.size === 0) return;
+    if (this.#isRecheckDue || this.#seats.length === 0) return;
     this.#isRecheckDue = true;
     queueMicrotask(() => {
       this.#isRecheckDue = false;
-      for (const { call } of this.#seats) call.recheck();
+      for (const { call } of [...this.#seats]) call.recheck();
     });
   }
 }

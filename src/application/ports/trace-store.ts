@@ -46,8 +46,11 @@ export interface TraceQuery extends PageRequest {
 }
 
 export interface TraceStore {
-  /** Rejects if the traces were not stored, as when the disk is nearly full. */
+  /** Resolves once the traces are stored, and rejects if they were not, as when the disk is nearly full. */
   append(traces: readonly Trace[]): Promise<void>;
+
+  /** For a store that gathers several appends into one write: stop waiting for more. */
+  flush?(): void;
 
   /** Last stored first. Undefined for a cursor that the store never gave out. */
   list(query: TraceQuery): Promise<Page<Trace> | undefined>;

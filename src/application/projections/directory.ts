@@ -4,7 +4,6 @@ import type { Access } from '../../domain/access/access.js';
 import { findToken, type Tokens } from '../../domain/access/tokens.js';
 import type { TokenHolder } from '../../domain/aggregate.js';
 import type { Tenant } from '../../domain/installation/installation.js';
-import type { FolderKey } from '../../domain/names.js';
 import { DestinationTrails } from '../../domain/remote-agent/destination-trails.js';
 import type { Attempt } from '../effects.js';
 import { THE_INSTALLATION, type Journals } from '../history/journals.js';
@@ -100,6 +99,3 @@ export class Directory {
     });
   }
 }
-
-/** GUIDs are read in either letter case. */
-export const asFolderKey = (text: string): FolderKey => text.toLowerCase() as FolderKey;

@@ -2,7 +2,8 @@ import { messageOf } from '../effects.js';
 import type { Log } from '../ports/log.js';
 import type { Trace, TraceQuery, TraceStore } from '../ports/trace-store.js';
 
-const BATCH_SIZE = 512;
+/** Small enough for a trace to be gone before the garbage collector has to move it. */
+const BATCH_SIZE = 64;
 const BATCH_DELAY_MS = 250;
 const MAX_UNSTORED = 100_000;
 
@@ -29,20 +30,16 @@ export class TraceRecorder {
       return;
     }
     this.#unstored++;
-    if (this.#batch.push(trace) >= BATCH_SIZE) void this.flush();
-    else this.#timer ??= setTimeout(() => void this.flush(), BATCH_DELAY_MS).unref();
+    if (this.#batch.push(trace) >= BATCH_SIZE) this.#handOver();
+    this.#timer ??= setTimeout(() => void this.flush(), BATCH_DELAY_MS).unref();
   }
 
   /** Resolves once every trace recorded so far is stored or dropped. */
   async flush(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    const batch = this.#batch;
-    this.#batch = [];
-    if (batch.length > 0) {
-      const write = this.#write(batch);
-      this.#writes = this.#writes.then(() => write);
-    }
+    this.#handOver();
+    this.store.flush?.();
     await this.#writes;
   }
 
@@ -56,15 +53,25 @@ export class TraceRecorder {
     return this.store.list(query);
   }
 
-  async #write(batch: readonly Trace[]): Promise<void> {
+  #handOver(): void {
+    const count = this.#batch.length;
+    if (count === 0) return;
+    // As a promise's executor, a store that throws counts as one that rejects.
+    const stored = new Promise<void>((resolve) => resolve(this.store.append(this.#batch)));
+    this.#batch = [];
+    const accounted = this.#account(stored, count);
+    this.#writes = this.#writes.then(() => accounted);
+  }
+
+  async #account(stored: Promise<void>, count: number): Promise<void> {
     try {
-      await this.store.append(batch);
+      await stored;
       this.#isFailing = false;
     } catch (error) {
       if (!this.#isFailing) this.log.warn({ cause: messageOf(error) }, 'Traces are being dropped');
       this.#isFailing = true;
-      this.dropped += batch.length;
+      this.dropped += count;
     }
-    this.#unstored -= batch.length;
+    this.#unstored -= count;
   }
 }

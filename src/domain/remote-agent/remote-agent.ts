@@ -71,7 +71,7 @@ export function evolveAgent(agent: RemoteAgent | undefined, event: AgentEvent, s
   const { at, revision } = stamp;
   if (event.type === 'AgentRegistered') {
     const { type, subject, ...registration } = event;
-    return { ...registration, id: subject, revision, createdAt: at, updatedAt: at };
+    return { id: subject, revision, createdAt: at, updatedAt: at, ...registration };
   }
   if (agent === undefined || event.type === 'AgentRemoved') return undefined;
   const { type, subject, ...change } = event;

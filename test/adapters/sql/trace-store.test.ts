@@ -45,7 +45,10 @@ const open = (more = {}) =>
   });
 
 async function appendAll(store, traces) {
-  for (let from = 0; from < traces.length; from += 500) await store.append(traces.slice(from, from + 500));
+  const appends = [];
+  for (let from = 0; from < traces.length; from += 50) appends.push(store.append(traces.slice(from, from + 50)));
+  store.flush();
+  await Promise.all(appends);
 }
 
 async function listAll(store, query = {}) {
@@ -63,15 +66,15 @@ test('traces come back whole after a restart, newest first', async () => {
   const path = scratchFile('traces.db');
   const traces = [trace(1), trace(2, { folderKey: null, agentId: null, tokenIssuedBy: 'admin', detail: 'why' })];
   const first = await open({ path });
-  await first.append([traces[0]]);
+  await appendAll(first, [traces[0]]);
   await first.close();
   const second = await open({ path });
-  await second.append([traces[1]]);
+  await appendAll(second, [traces[1]]);
   expect(await listAll(second)).toEqual(traces.toReversed());
   await second.close();
 });
 
-test('each filter finds exactly its traces, page after page, in a store of many buckets', async () => {
+test('each filter finds exactly its traces, page after page, in a store of many blocks', async () => {
   const store = await open();
   const traces = Array.from({ length: 14_000 }, (_, n) =>
     trace(n, {

@@ -7,6 +7,8 @@ export interface FileSpec {
   readonly path: string;
   /** Run on each connection, after it has entered WAL mode. */
   readonly pragmas: readonly string[];
+  /** For a new file. */
+  readonly pageSize?: number;
   /** Entry n takes the file from format n to format n + 1. Left out for a connection that only reads. */
   readonly migrations?: readonly string[];
   /** The file is marked as this installation's when it is new, and refused if it is another's. */
@@ -53,10 +55,11 @@ function claim(connection: Connection, path: string, installationId: string): vo
   else if (owner !== installationId) throw new Error(`${path} belongs to another installation of Gatehouse`);
 }
 
-export function connect({ path, pragmas, migrations, installationId }: FileSpec): Connection {
+export function connect({ path, pragmas, pageSize = 4096, migrations, installationId }: FileSpec): Connection {
   const connection = openPrivately(path);
   try {
-    connection.exec('PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA temp_store = MEMORY');
+    connection.exec(`PRAGMA busy_timeout = 5000; PRAGMA page_size = ${pageSize}`);
+    connection.exec('PRAGMA journal_mode = WAL; PRAGMA temp_store = MEMORY');
     if (migrations) migrate(connection, path, migrations);
     if (installationId !== undefined) claim(connection, path, installationId);
     for (const pragma of pragmas) connection.exec(`PRAGMA ${pragma}`);

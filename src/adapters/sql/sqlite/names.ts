@@ -25,9 +25,8 @@ export class Names {
     return number;
   }
 
-  /** For queries: -1, which matches no row, if the name was never used. */
-  find(name: string): number {
-    return this.#numbers.get(name) ?? -1;
+  find(name: string): number | undefined {
+    return this.#numbers.get(name);
   }
 
   nameOf(number: number): string | null {

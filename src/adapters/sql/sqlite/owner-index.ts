@@ -1,33 +1,29 @@
 import { connect, transaction, valueOf, type Connection } from './connection.js';
 import { INSERT_NAME, Names, NAMES_TABLE, SELECT_NAMES } from './names.js';
-
-/** An id's key, with the numbers of its destination and its owner. */
-export type OwnerRow = readonly [key: string, destination: number, owner: number];
+import { INDEX_ROWS, memberOf, objectOf, OwnerSlice, type OwnerRow } from './owner-slice.js';
 
 const MIGRATIONS = [
   `${NAMES_TABLE}
    CREATE TABLE owners (
      key TEXT NOT NULL, destination INTEGER NOT NULL, owner INTEGER NOT NULL, PRIMARY KEY (key, destination)
    ) WITHOUT ROWID;
+   CREATE TABLE filters (slice INTEGER PRIMARY KEY, bits BLOB NOT NULL);
    CREATE TABLE claims (sequence INTEGER PRIMARY KEY, rows TEXT NOT NULL);`,
 ];
 
 /** A slice is indexed once for every so many new rows, which bounds both the rows in memory and each pause. */
-const ROWS_PER_SLICE = 2048;
-
-const INDEX_ROWS = 'INSERT OR IGNORE INTO owners SELECT value ->> 0, value ->> 1, value ->> 2';
+const ROWS_PER_SLICE = 4096;
 
 /**
  * The file of task owners. Keys are random, so putting each into the index as it comes would rewrite a page for every
- * row. Rows are instead appended to `claims` and kept in memory, and go into `owners` in slices that share a first
- * character, and therefore share pages.
+ * row. Rows are instead appended to `claims` and kept in memory, and go into `owners` a slice at a time.
  */
 export class OwnerIndex {
   readonly names: Names;
   readonly #connection: Connection;
   readonly #statements;
-  /** Rows not yet indexed, by the first character of their key. The slice that has waited longest comes first. */
-  readonly #slices = new Map<number, { readonly since: number; readonly rows: Map<string, OwnerRow[]> }>();
+  /** By the code of their keys' first character. */
+  readonly #slices = new Map<number, OwnerSlice>();
   #sequence = 0;
   #rowsSinceSlice = 0;
 
@@ -37,7 +33,7 @@ export class OwnerIndex {
     private readonly rowsPerSlice = ROWS_PER_SLICE,
   ) {
     // Commits are not synced: they survive the process, and a power cut loses only the last moments.
-    const pragmas = ['synchronous = NORMAL', 'locking_mode = EXCLUSIVE', 'cache_size = -65536'];
+    const pragmas = ['synchronous = NORMAL', 'locking_mode = EXCLUSIVE', 'wal_autocheckpoint = 2000'];
     const connection = connect({ path, pragmas, migrations: MIGRATIONS, installationId });
     this.#connection = connection;
     this.names = new Names(connection.prepare(SELECT_NAMES).all([]) as { name: string }[]);
@@ -48,61 +44,79 @@ export class OwnerIndex {
       ),
       name: connection.prepare(INSERT_NAME),
       append: connection.prepare('INSERT INTO claims VALUES (?, ?)'),
-      index: connection.prepare(`${INDEX_ROWS} FROM json_each(?)`),
+      index: connection.prepare(`${INDEX_ROWS} FROM json_each(?) ORDER BY 1`),
+      filter: connection.prepare('INSERT OR REPLACE INTO filters VALUES (?, ?)'),
       trim: connection.prepare('DELETE FROM claims WHERE sequence < ?'),
     };
-    this.#indexAll();
+    this.#recover();
   }
 
   /** Every row of these keys. */
   find(keys: readonly string[]): OwnerRow[] {
-    const rows = JSON.parse(valueOf(this.#statements.find, [JSON.stringify(keys)]) as string) as OwnerRow[];
-    for (const key of keys) {
-      const recent = this.#slices.get(key.charCodeAt(0))?.rows.get(key);
-      if (recent) rows.push(...recent);
-    }
-    return rows;
+    const possible = keys.filter((key) => this.#sliceOf(key).mayHave(key));
+    if (possible.length === 0) return [];
+    const distinct = [...new Set(possible)];
+    const indexed = JSON.parse(valueOf(this.#statements.find, [JSON.stringify(distinct)]) as string) as OwnerRow[];
+    return indexed.concat(distinct.flatMap((key) => this.#sliceOf(key).recentRows(key)));
   }
 
   add(rows: readonly OwnerRow[]): void {
     const names = this.names.unsaved();
     for (const name of names) this.#statements.name.run(name);
     this.names.markSaved(names);
-    this.#statements.append.run([++this.#sequence, JSON.stringify(rows)]);
 
-    for (const row of rows) {
-      const [key] = row;
-      let slice = this.#slices.get(key.charCodeAt(0));
-      if (!slice) this.#slices.set(key.charCodeAt(0), (slice = { since: this.#sequence, rows: new Map() }));
-      slice.rows.set(key, [...(slice.rows.get(key) ?? []), row]);
-    }
+    const members = rows.map(memberOf);
+    this.#statements.append.run([++this.#sequence, objectOf(members.join(''))]);
+    rows.forEach((row, index) => this.#sliceOf(row[0]).add(row[0], members[index] ?? '', this.#sequence));
     this.#rowsSinceSlice += rows.length;
   }
 
   indexIfDue(): void {
-    while (this.#rowsSinceSlice >= this.rowsPerSlice) {
-      const [oldest, next] = this.#slices;
-      if (oldest) {
-        transaction(this.#connection, () => {
-          this.#statements.index.run([JSON.stringify([...oldest[1].rows.values()].flat())]);
-          this.#statements.trim.run([next?.[1].since ?? this.#sequence + 1]);
-        });
-        this.#slices.delete(oldest[0]);
-      }
-      this.#rowsSinceSlice -= this.rowsPerSlice;
-    }
+    for (; this.#rowsSinceSlice >= this.rowsPerSlice; this.#rowsSinceSlice -= this.rowsPerSlice) this.#indexOldest();
   }
 
   close(): void {
-    this.#indexAll();
+    while (this.#indexOldest());
     // libsql keeps the file open while any statement lives, and only leaving WAL mode gives up every lock.
     this.#connection.exec('PRAGMA locking_mode = NORMAL; PRAGMA journal_mode = DELETE');
     this.#connection.close();
   }
 
-  #indexAll(): void {
+  #sliceOf(key: string): OwnerSlice {
+    let slice = this.#slices.get(key.charCodeAt(0));
+    if (!slice) this.#slices.set(key.charCodeAt(0), (slice = new OwnerSlice()));
+    return slice;
+  }
+
+  /** Indexes the slice that has waited longest, and drops the claims that no other still needs. */
+  #indexOldest(): boolean {
+    const waiting = [...this.#slices].filter(([, { since }]) => since < Infinity);
+    const [oldest, next] = waiting.sort(([, a], [, b]) => a.since - b.since);
+    if (!oldest) return false;
+    const [code, slice] = oldest;
     transaction(this.#connection, () => {
-      this.#connection.exec(`${INDEX_ROWS} FROM claims, json_each(claims.rows) ORDER BY 1; DELETE FROM claims`);
+      this.#statements.index.run([slice.recentAsJson()]);
+      this.#statements.filter.run([code, slice.filter]);
+      this.#statements.trim.run([next?.[1].since ?? this.#sequence + 1]);
     });
+    slice.markIndexed();
+    return true;
+  }
+
+  /** Claims that are left show that the last run was cut short. */
+  #recover(): void {
+    const read = <Row>(sql: string) => this.#connection.prepare(sql).iterate([]) as Iterable<Row>;
+    for (const { slice, bits } of read<{ slice: number; bits: ArrayBuffer }>('SELECT slice, bits FROM filters')) {
+      this.#slices.set(slice, new OwnerSlice(Buffer.from(bits)));
+    }
+    for (const { sequence, rows } of read<{ sequence: number; rows: string }>(
+      'SELECT * FROM claims ORDER BY sequence',
+    )) {
+      for (const [member, key = ''] of `,${rows.slice(1)}`.matchAll(/,"([^"]+)":\d+/g)) {
+        this.#sliceOf(key).add(key, member, sequence);
+      }
+      this.#sequence = sequence;
+    }
+    while (this.#indexOldest());
   }
 }

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import { DummyDriver, Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, type Compilable } from 'kysely';
-import { statement, type Database, type Statement } from '../database.js';
+import { raw, statement, type Database, type Statement } from '../database.js';
 import type { FileSpec } from './connection.js';
 import type { Answer, Job } from './worker.js';
 
@@ -42,7 +42,7 @@ export class SqliteDatabase<Tables> implements Database<Tables> {
   }
 
   async scrub(): Promise<void> {
-    await this.read({ sql: 'PRAGMA wal_checkpoint(TRUNCATE)', parameters: [] });
+    await this.read(raw('PRAGMA wal_checkpoint(TRUNCATE)'));
   }
 
   /** Waits for what was posted before. */

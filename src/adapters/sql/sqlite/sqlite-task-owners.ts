@@ -2,7 +2,8 @@ import { hash } from 'node:crypto';
 import type { TaskOwners } from '../../../application/ports/task-owners.js';
 import { standingOf, type Holding, type IdSpace, type NamedId, type Standing } from '../../../domain/a2a/ownership.js';
 import type { IdentityId } from '../../../domain/names.js';
-import type { OwnerIndex, OwnerRow } from './owner-index.js';
+import type { OwnerIndex } from './owner-index.js';
+import { KEY_LENGTH, type OwnerRow } from './owner-slice.js';
 
 interface Question {
   readonly space: IdSpace;
@@ -14,7 +15,7 @@ interface Question {
 
 /** 72 bits of SHA-256: a billion ids collide with a chance of one in ten thousand, and nobody can aim for one. */
 const keyOf = ({ tenantId }: IdSpace, { kind, id }: NamedId): string =>
-  hash('sha256', tenantId + kind + id, 'base64url').slice(0, 12);
+  hash('sha256', tenantId + kind + id, 'base64url').slice(0, KEY_LENGTH);
 
 const NONE: readonly Holding[] = [];
 
@@ -56,25 +57,27 @@ export class SqliteTaskOwners implements TaskOwners {
     const keys: string[] = [];
     for (const { space, ids } of questions) for (const named of ids) keys.push(keyOf(space, named));
 
-    const holdings = new Map<string, readonly Holding[]>();
-    const remember = (key: string, holding: Holding) => holdings.set(key, [...(holdings.get(key) ?? NONE), holding]);
-    for (const [key, destination, owner] of this.index.find([...new Set(keys)])) {
+    const holdings = new Map<string, Holding[]>();
+    const remember = (key: string, holding: Holding) =>
+      holdings.get(key)?.push(holding) ?? holdings.set(key, [holding]);
+    for (const [key, destination, owner] of this.index.find(keys)) {
       remember(key, { destination: names.nameOf(destination) ?? '', owner: names.nameOf(owner) as IdentityId });
     }
 
     const claimed: OwnerRow[] = [];
     let next = 0;
-    const answers = questions.map(({ space, caller, ids }) =>
-      ids.map(({ claim }) => {
+    const answers = questions.map(({ space, caller, ids }) => {
+      const holding = { destination: space.own[0], owner: caller };
+      return ids.map(({ claim }) => {
         const key = keys[next++] ?? '';
         const standing = standingOf(holdings.get(key) ?? NONE, space, caller);
         if (standing === 'nobody' && claim) {
-          remember(key, { destination: space.own[0], owner: caller });
-          claimed.push([key, names.numberFor(space.own[0]), names.numberFor(caller)]);
+          remember(key, holding);
+          claimed.push([key, names.numberFor(holding.destination), names.numberFor(caller)]);
         }
         return standing;
-      }),
-    );
+      });
+    });
     if (claimed.length > 0) this.index.add(claimed);
     return answers;
   }

@@ -1,45 +1,67 @@
-import { sql, type RawBuilder } from 'kysely';
-import type { TraceQuery } from '../../../application/ports/trace-store.js';
+import type { Page } from '../../../domain/catalog.js';
+import type { Trace, TraceQuery } from '../../../application/ports/trace-store.js';
+import { raw, type Database } from '../database.js';
 import type { Names } from './names.js';
-import { traceKeyOf } from './trace-rows.js';
+import { BLOCKS_PER_RUN, traceOf, traceTerm, type Row } from './trace-blocks.js';
 
-export interface FoundTrace {
-  readonly bucket: number;
-  readonly sequence: number;
-  readonly fields: string;
+/** Blocks are parsed on the main thread, so no more than these are fetched at a time. */
+const MAX_BLOCKS_AT_ONCE = 32;
+
+const FIND_RUNS = 'SELECT min(id) AS first, max(id) AS last FROM runs WHERE latest >= ? AND earliest < ?';
+// libsql binds every number as a real, and the full-text index takes only integers as bounds.
+const FIND_BLOCKS = `
+  SELECT blocks.id, rows FROM block_terms CROSS JOIN blocks ON blocks.id = block_terms.rowid
+  WHERE block_terms MATCH ? AND block_terms.rowid BETWEEN CAST(? AS INTEGER) AND CAST(? AS INTEGER)
+    AND latest >= ? AND earliest < ?
+  ORDER BY block_terms.rowid DESC LIMIT ?`;
+
+/** The terms that a block must have, and the test for the rows in it. Undefined if nothing can match. */
+function filterOf({ tenantId, folderKeys, agentId, callerId, traceId }: TraceQuery, names: Names) {
+  const wanted = [[tenantId], folderKeys, agentId && [agentId], callerId && [callerId]].map(
+    (ids) => ids && new Set(ids.flatMap((id) => names.find(id) ?? [])),
+  );
+  if (wanted.some((numbers) => numbers?.size === 0)) return undefined;
+  const terms = wanted.flatMap((numbers) => (numbers ? `(${[...numbers].join(' OR ')})` : []));
+  return {
+    // The last term is the rarest. Asking for the tenant too would have the index walk through all its blocks.
+    match: traceId === undefined ? terms.slice(terms.length > 2 ? -2 : -1).join(' AND ') : `"${traceTerm(traceId)}"`,
+    accepts: (row: Row) =>
+      wanted.every((numbers, column) => !numbers || numbers.has(row[column] as number)) &&
+      (traceId === undefined || row[7] === traceId),
+  };
 }
 
-export const cursorOf = ({ bucket, sequence }: FoundTrace): string => `${bucket}.${sequence}`;
+/** A cursor is the block, and the place in it, of the last trace on a page. */
+export async function findTraces(
+  database: Database<unknown>,
+  names: Names,
+  query: TraceQuery,
+): Promise<Page<Trace> | undefined> {
+  const { from = 0, to = Number.MAX_SAFE_INTEGER, limit, cursor } = query;
+  const place = cursor === undefined ? [Infinity, 0] : /^(\d{1,15})\.(\d{1,5})$/.exec(cursor)?.slice(1).map(Number);
+  const [cursorBlock, cursorRow = 0] = place ?? [];
+  if (cursorBlock === undefined) return undefined;
 
-function indexFor({ traceId, agentId, callerId }: TraceQuery): string {
-  if (traceId !== undefined) return 'traces_by_trace';
-  return callerId !== undefined && agentId === undefined ? 'traces_by_caller' : 'traces_by_place';
-}
+  const items: Trace[] = [];
+  const filter = filterOf(query, names);
+  const [runs] = await database.read<{ first: number | null; last: number }>(raw(FIND_RUNS, from, to));
+  if (!filter || !runs || runs.first === null) return { items, nextCursor: null };
 
-/** Finds one row more than a page, to tell whether another follows. Undefined if the cursor is not one of ours. */
-export function findTraces(query: TraceQuery, names: Names): RawBuilder<FoundTrace> | undefined {
-  const { tenantId, folderKeys, agentId, callerId, traceId, from, to, cursor, limit } = query;
-  const [, bucket, sequence] = /^(\d{1,15})\.(\d{1,15})$/.exec(cursor ?? '') ?? [];
-  if (cursor !== undefined && bucket === undefined) return undefined;
-
-  const folders = folderKeys && JSON.stringify(folderKeys.map((key) => names.find(key)));
-  const conditions = [
-    sql`t.tenant = ${names.find(tenantId)}`,
-    folders !== undefined && sql`t.folder IN (SELECT value FROM json_each(${folders}))`,
-    agentId !== undefined && sql`t.agent = ${names.find(agentId)}`,
-    callerId !== undefined && sql`t.caller = ${names.find(callerId)}`,
-    traceId !== undefined && sql`t.trace_key = ${traceKeyOf(traceId)} AND t.fields ->> 6 = ${traceId}`,
-    from !== undefined && sql`b.latest >= ${from} AND t.at >= ${from}`,
-    to !== undefined && sql`b.earliest < ${to} AND t.at < ${to}`,
-    cursor !== undefined && sql`b.bucket <= ${Number(bucket)} AND t.sequence < ${Number(sequence)}`,
-  ].filter((condition) => condition !== false);
-
-  // Ordering by bucket first lets SQLite sort one bucket at a time, and stop as soon as it has enough.
-  return sql`
-    SELECT bucket, sequence, fields FROM traces WHERE sequence IN (
-      SELECT t.sequence FROM buckets AS b
-      CROSS JOIN traces AS t INDEXED BY ${sql.id(indexFor(query))} ON t.bucket = b.bucket
-      WHERE ${sql.join(conditions, sql` AND `)}
-      ORDER BY b.bucket DESC, t.sequence DESC LIMIT ${limit + 1})
-    ORDER BY sequence DESC`;
+  let nextCursor = null;
+  let highest = Math.min(cursorBlock, (runs.last + 1) * BLOCKS_PER_RUN - 1);
+  for (let count = 4; ; count = Math.min(count * 4, MAX_BLOCKS_AT_ONCE)) {
+    const find = raw(FIND_BLOCKS, filter.match, runs.first * BLOCKS_PER_RUN, highest, from, to, count);
+    const blocks = await database.read<{ id: number; rows: string }>(find);
+    for (const { id, rows } of blocks) {
+      const before = (JSON.parse(rows) as Row[]).slice(0, id === cursorBlock ? cursorRow : undefined);
+      for (const [index, row] of [...before.entries()].reverse()) {
+        if (row[6] < from || row[6] >= to || !filter.accepts(row)) continue;
+        if (items.length === limit) return { items, nextCursor };
+        items.push(traceOf(row, names));
+        nextCursor = `${id}.${index}`;
+      }
+      highest = id - 1;
+    }
+    if (blocks.length < count) return { items, nextCursor: null };
+  }
 }

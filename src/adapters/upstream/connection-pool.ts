@@ -1,0 +1,59 @@
+import { Client, type buildConnector } from 'undici';
+
+export interface Connection {
+  readonly client: Client;
+  /** undici takes a reset for the proper end of a reply that ends with its connection, so resets are noted here. */
+  wasReset: boolean;
+  isIdle: boolean;
+}
+
+/**
+ * The connections to one origin, each carrying one call at a time. undici's own pool looks through all its busy
+ * connections on each request, which thousands of open streams would make every call pay for.
+ */
+export class ConnectionPool {
+  /** The most recently used comes last and is taken first, so that spare ones time out. */
+  readonly #idle: Connection[] = [];
+  readonly #all = new Set<Connection>();
+
+  constructor(
+    readonly origin: string,
+    private readonly connect: buildConnector.connector,
+  ) {}
+
+  take(): Connection {
+    const connection = this.#idle.pop() ?? this.#open();
+    connection.isIdle = false;
+    return connection;
+  }
+
+  release(connection: Connection): void {
+    connection.isIdle = true;
+    this.#idle.push(connection);
+  }
+
+  discard(connection: Connection): void {
+    if (connection.isIdle) this.#idle.splice(this.#idle.indexOf(connection), 1);
+    connection.isIdle = false;
+    if (this.#all.delete(connection)) void connection.client.destroy();
+  }
+
+  close(): void {
+    for (const connection of this.#all) this.discard(connection);
+  }
+
+  #open(): Connection {
+    const connect: buildConnector.connector = (options, callback) =>
+      this.connect(options, (...outcome) => {
+        connection.wasReset = false;
+        outcome[1]?.once('error', () => (connection.wasReset = true));
+        callback(...outcome);
+      });
+    const connection: Connection = { client: new Client(this.origin, { connect }), wasReset: false, isIdle: false };
+    connection.client.on('disconnect', () => {
+      if (connection.isIdle) this.discard(connection);
+    });
+    this.#all.add(connection);
+    return connection;
+  }
+}

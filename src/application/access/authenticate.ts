@@ -14,9 +14,14 @@ export const newToken = (): Secret => new Secret(`gth_${randomBytes(32).toString
 export const hashOfToken = (token: Secret): string => sha256(Buffer.from(token.reveal()).toString('latin1'));
 
 /** Why a token that was once good no longer is. Expiry is not among the causes: it refuses only new requests. */
-export function withdrawal({ tenant, actor }: Principal): Failure | undefined {
+export function withdrawal(principal: Principal): Failure | undefined {
+  const { tenant, actor } = principal;
+  if (principal.stoodAt === tenant.generation) return undefined;
   if (!findToken(tenant.tokens, actor.id, actor.tokenId)) return { type: 'TokenInvalid' };
-  return tenant.access.users.get(actor.id)?.isActive ? undefined : { type: 'IdentityDisabled' };
+  if (!tenant.access.users.get(actor.id)?.isActive) return { type: 'IdentityDisabled' };
+  principal.stoodAt = tenant.generation;
+  principal.mayCallIn = undefined;
+  return undefined;
 }
 
 const BEARER = /^bearer +/i;

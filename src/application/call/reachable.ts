@@ -1,20 +1,28 @@
-import { isLeft } from 'fp-ts/lib/Either.js';
+import { isLeft, left, right, type Either } from 'fp-ts/lib/Either.js';
 import { authorize } from '../../domain/access/authorization.js';
-import type { Permission } from '../../domain/access/permissions.js';
 import type { Failure } from '../../domain/failure.js';
 import type { FolderKey } from '../../domain/names.js';
+import { withdrawal } from '../access/authenticate.js';
 import type { Principal } from '../projections/directory.js';
 import type { Placed } from '../projections/prepared-agents.js';
 
-/** Why this caller cannot reach the agent, if they cannot. Whether it exists is told only to those with access. */
-export function refuseAgent(
-  { tenant, actor }: Principal,
+const NEEDS = { call: ['MCPServers.View'], card: [] } as const;
+
+/** The agent, if this caller may reach it now. Whether it exists is told only to those with access. */
+export function reach(
+  principal: Principal,
   folderKey: FolderKey,
   placed: Placed | undefined,
-  needs: readonly Permission[],
-): Failure | undefined {
-  const allowed = authorize(tenant.access, actor.id, folderKey, needs);
-  if (isLeft(allowed)) return allowed.left;
-  if (!placed) return { type: 'AgentNotFound' };
-  return placed.agent.isActive ? undefined : { type: 'AgentInactive' };
+  purpose: keyof typeof NEEDS,
+): Either<Failure, Placed> {
+  const withdrawn = withdrawal(principal);
+  if (withdrawn) return left(withdrawn);
+
+  if (!placed || principal.mayCallIn !== placed.folderKey) {
+    const allowed = authorize(principal.tenant.access, principal.actor.id, folderKey, NEEDS[purpose]);
+    if (isLeft(allowed)) return allowed;
+    if (!placed) return left({ type: 'AgentNotFound' });
+    if (purpose === 'call') principal.mayCallIn = placed.folderKey;
+  }
+  return placed.agent.isActive ? right(placed) : left({ type: 'AgentInactive' });
 }

@@ -8,7 +8,6 @@ import type { Failure } from '../../domain/failure.js';
 import { idsNamedBy, refuseRequest, trespassOf } from '../../domain/remote-agent/call-policy.js';
 import { callDestinations } from '../../domain/remote-agent/remote-agent.js';
 import type { Visit } from '../access/admit.js';
-import { withdrawal } from '../access/authenticate.js';
 import type { Placed, Route } from '../projections/prepared-agents.js';
 import { findAgent, type AgentRef } from '../remote-agent/locate.js';
 import type { Services } from '../services.js';
@@ -20,10 +19,8 @@ import { headerOf } from './headers.js';
 import { ListingCursors } from './listing-cursor.js';
 import type { Supervised } from './open-calls.js';
 import { OwnedReply } from './owned-reply.js';
-import { refuseAgent } from './reachable.js';
+import { reach } from './reachable.js';
 import { listOwnTasks } from './task-listing.js';
-
-const MAY_CALL = ['MCPServers.View'] as const;
 
 /**
  * The pipeline of one call to a remote agent: `open`, then `receive` for each chunk of the request, then `finish`.
@@ -57,10 +54,11 @@ export class RemoteCall implements Supervised {
     delivery.placed = findAgent(services.journals, principal, ref);
     notePlace(delivery.trace, principal, ref.folderKey, delivery.placed);
 
-    const outcome =
-      refuseAgent(principal, ref.folderKey, delivery.placed, MAY_CALL) ??
-      refuseEncoding(headerOf(headers, 'content-type'), headerOf(headers, 'content-encoding')) ??
-      services.openCalls.enter(this, principal.actor.id);
+    const reached = reach(principal, ref.folderKey, delivery.placed, 'call');
+    const outcome = isLeft(reached)
+      ? reached.left
+      : (refuseEncoding(headerOf(headers, 'content-type'), headerOf(headers, 'content-encoding')) ??
+        services.openCalls.enter(this, principal.actor.id));
     if ('type' in outcome) {
       delivery.fail(outcome);
       return false;
@@ -115,11 +113,16 @@ export class RemoteCall implements Supervised {
     const { principal } = this.visit;
     const delivery = this.#delivery;
     const found = findAgent(this.services.journals, principal, this.ref);
-    const placed = found?.agent.id === delivery.placed?.agent.id ? found : undefined;
-    const refusal = withdrawal(principal) ?? refuseAgent(principal, this.ref.folderKey, placed, MAY_CALL);
-    if (refusal || !placed) return this.fail(refusal ?? { type: 'AgentNotFound' });
-
     const earlier = delivery.placed;
+    const reached = reach(
+      principal,
+      this.ref.folderKey,
+      found?.agent.id === earlier?.agent.id ? found : undefined,
+      'call',
+    );
+    if (isLeft(reached)) return this.fail(reached.left);
+
+    const placed = reached.right;
     delivery.placed = placed;
     if (!this.#request) return;
     if (earlier && earlier.agent !== placed.agent) delivery.sentTo ??= callDestinations(earlier.agent)[0];

@@ -6,7 +6,7 @@ import type { CardBytes } from '../projections/prepared-agents.js';
 import { findAgent, type AgentRef } from '../remote-agent/locate.js';
 import type { Services } from '../services.js';
 import { newTrace, noteFailure, notePlace } from '../traces/new-trace.js';
-import { refuseAgent } from './reachable.js';
+import { reach } from './reachable.js';
 
 type Outcome = Either<Failure, CardBytes>;
 
@@ -31,7 +31,7 @@ export function serveCard(
     return left(failure);
   };
 
-  const refusal = refuseAgent(principal, ref.folderKey, placed, []);
-  const cards = placed && !refusal ? prepared.cards.get(placed) : left(refusal ?? { type: 'AgentNotFound' as const });
+  const reached = reach(principal, ref.folderKey, placed, 'card');
+  const cards = isLeft(reached) ? reached : prepared.cards.get(reached.right);
   return cards instanceof Promise ? cards.then(choose) : choose(cards);
 }

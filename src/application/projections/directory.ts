@@ -4,6 +4,7 @@ import type { Access } from '../../domain/access/access.js';
 import { findToken, type Tokens } from '../../domain/access/tokens.js';
 import type { TokenHolder } from '../../domain/aggregate.js';
 import type { Tenant } from '../../domain/installation/installation.js';
+import type { FolderKey } from '../../domain/names.js';
 import { DestinationTrails } from '../../domain/remote-agent/destination-trails.js';
 import type { Attempt } from '../effects.js';
 import { THE_INSTALLATION, type Journals } from '../history/journals.js';
@@ -15,6 +16,8 @@ export interface TenantView extends Tenant {
   readonly access: Access;
   readonly tokens: Tokens;
   readonly trails: DestinationTrails;
+  /** Counts the changes to its access and tokens. What was decided from those holds until it moves. */
+  generation: number;
 }
 
 /** Whom a token stands for. */
@@ -23,6 +26,10 @@ export interface Principal {
   readonly actor: TokenHolder;
   /** In milliseconds since 1970. */
   readonly expiresAt: number;
+  /** The tenant's generation when the token was last found to stand. */
+  stoodAt: number;
+  /** A folder in which it was then found that the token may call agents. */
+  mayCallIn: FolderKey | undefined;
 }
 
 /** What a request must find out across streams: its tenant, and whose token it carries. */
@@ -50,8 +57,16 @@ export class Directory {
         tenant,
         actor: { kind: 'user', id: user.id, name: user.name, tokenId: token.id, tokenIssuedBy: token.issuedBy },
         expiresAt: token.expiresAt === null ? Infinity : Date.parse(token.expiresAt),
+        stoodAt: -1,
+        mayCallIn: undefined,
       });
     });
+    for (const journal of [journals.access, journals.tokens]) {
+      journal.subscribe(({ key }) => {
+        const tenant = this.#tenants.get(key);
+        if (tenant) tenant.generation++;
+      });
+    }
     journals.agents.subscribe(({ key, event, state }) => {
       const agent = state.byId.get(event.subject);
       if (agent) this.#tenantOfFolder.get(key)?.trails.record(agent);
@@ -61,27 +76,12 @@ export class Directory {
   /** Folds every configuration stream, each found through one that was read before it. */
   load(): Attempt<unknown> {
     const { installation, access, tokens, agents } = this.journals;
-    const each = (keys: () => Iterable<string>, load: (key: string) => Attempt<unknown>) => () =>
-      TE.traverseSeqArray(load)([...keys()]);
+    const loadTenant = (id: string) => TE.flatMap(access.load(id), () => tokens.load(id));
     return pipe(
       installation.load(THE_INSTALLATION),
-      TE.flatMap(
-        each(
-          () => this.#tenants.keys(),
-          (id) => TE.flatMap(access.load(id), () => tokens.load(id)),
-        ),
-      ),
-      TE.flatMap(
-        each(
-          () => this.#tenantOfFolder.keys(),
-          (key) => agents.load(key),
-        ),
-      ),
+      TE.flatMap(() => TE.traverseSeqArray(loadTenant)([...this.#tenants.keys()])),
+      TE.flatMap(() => TE.traverseSeqArray((key: string) => agents.load(key))([...this.#tenantOfFolder.keys()])),
     );
-  }
-
-  tenant(id: string): TenantView | undefined {
-    return this.#tenants.get(id);
   }
 
   /** Revoked tokens are found too: whether one still stands is for the tenant's state to say. */
@@ -91,6 +91,7 @@ export class Directory {
 
   #addTenant(tenant: Tenant): void {
     this.#tenants.set(tenant.id, {
+      generation: 0,
       ...tenant,
       path: `${tenant.organization}/${tenant.name}`,
       access: this.journals.access.state(tenant.id),

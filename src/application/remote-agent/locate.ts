@@ -17,8 +17,9 @@ export function findAgent(
   { tenant }: Principal,
   { folderKey, slug }: AgentRef,
 ): Placed | undefined {
-  const agent = tenant.access.folders.get(folderKey) && journals.agents.state(folderKey).bySlug.get(slug);
-  return agent && { tenant, folderKey, agent };
+  const folder = tenant.access.folders.get(folderKey);
+  const agent = folder && journals.agents.state(folder.key).bySlug.get(slug);
+  return agent && { tenant, folderKey: folder.key, agent };
 }
 
 export function locate(journals: Journals, caller: Principal, ref: AgentRef): Attempt<Placed> {

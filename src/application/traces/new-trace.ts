@@ -47,7 +47,7 @@ export function notePlace(
   folderKey: string,
   placed: Placed | undefined,
 ): void {
-  trace.folderKey = tenant.access.folders.get(folderKey)?.key ?? null;
+  trace.folderKey = placed?.folderKey ?? tenant.access.folders.get(folderKey)?.key ?? null;
   trace.agentId = placed?.agent.id ?? null;
   trace.agentRevision = placed?.agent.revision ?? null;
 }

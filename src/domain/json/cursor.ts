@@ -1,5 +1,5 @@
 import type { Buffer } from 'node:buffer';
-import { BACKSLASH, unescaped } from './lexing.js';
+import { BACKSLASH, unescaped } from './strings.js';
 import { foldKey, spells, type Field, type JsonKind, type Position } from './positions.js';
 
 export type JsonFault =

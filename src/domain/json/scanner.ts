@@ -1,22 +1,27 @@
 import { Buffer } from 'node:buffer';
 import type { JsonLimits } from '../limits.js';
 import { Cursor, type JsonWatcher } from './cursor.js';
-import * as lexing from './lexing.js';
+import * as grammar from './grammar.js';
 import type { Position } from './positions.js';
+import { QUOTE, skipPlainText, unescaped } from './strings.js';
 
-const { BACKSLASH, ENDS_WORD, IS_ESCAPE, IS_HEX, QUOTE, WORD_KINDS, WORD_START, WORD_STEPS } = lexing;
+// Imports are live bindings, which the compiler cannot fold into the loop as it does these constants.
+const { BEGINS_TOKEN, CLOSES, COLUMNS, ENDS_TOKEN, FAULT, OPENS, STATE, STEPS, VALUE_SHIFT } = grammar;
+const { isInText, stateOf, tokenAt } = grammar;
 
-// What the grammar allows next, as bits.
-const VALUE = 1;
-const KEY = 2;
-const COLON = 4;
-const COMMA = 8;
-const CLOSE = 16;
+const START = stateOf('before value', 'nothing');
+const DONE = stateOf('after value', 'nothing');
+const [OBJECT_BEGUN, ARRAY_BEGUN] = [stateOf('before first key', 'object'), stateOf('before first value', 'array')];
+const [IN_OBJECT, IN_ARRAY] = [stateOf('after value', 'object'), stateOf('after value', 'array')];
 
-type Token = 'none' | 'key' | 'string' | 'word';
+/** The steps that need more than the table: outside watched positions, and inside them. */
+const WHEN_SKIPPING = OPENS | CLOSES | FAULT;
+const WHEN_WATCHING = WHEN_SKIPPING | BEGINS_TOKEN | ENDS_TOKEN;
 
-/** In `#escape`: just after a backslash. The values 1 to 4 count the hex digits still to come. */
-const AFTER_BACKSLASH = 5;
+/** After this many single steps, the scanner looks whether it is in a long string. */
+const STRIDE = 24;
+const LARGE_CHUNK = 512;
+const SPACE = Buffer.from(' ');
 
 /** An id may be written wholly in \u escapes, and an agent's page token may be longer than any id. */
 const longestToken = ({ maxIdBytes }: JsonLimits): number => Math.max(maxIdBytes * 6, 8192);
@@ -27,17 +32,14 @@ const longestToken = ({ maxIdBytes }: JsonLimits): number => Math.max(maxIdBytes
  */
 export class JsonScanner<Tag> {
   readonly #cursor: Cursor<Tag>;
-  /** For each open container, whether it is an object. */
-  readonly #isObject: boolean[] = [];
+  #state = START;
+  /** For each open container, the state to go on in when a value in it ends. */
+  readonly #containers = [DONE, 0, 0, 0, 0, 0, 0, 0];
   #depth = 0;
   #values = 0;
   #offset = 0;
-  #allowed = VALUE;
-
-  #token: Token = 'none';
-  #escape = 0;
-  #hasEscapes = false;
-  #word = WORD_START;
+  /** Where the current token's text begins in this chunk. */
+  #tokenStart = 0;
   /** The part of a wanted token that came in earlier chunks; null once it is too long. */
   #carried: Buffer | null | undefined;
 
@@ -55,184 +57,95 @@ export class JsonScanner<Tag> {
   }
 
   write(bytes: Buffer): void {
-    let at = 0;
-    if (this.#token === 'word') at = this.#readWord(bytes, 0);
-    else if (this.#token !== 'none') at = this.#readString(bytes, 0);
+    const { length } = bytes;
+    const cursor = this.#cursor;
+    const view = length >= LARGE_CHUNK ? new DataView(bytes.buffer, bytes.byteOffset, length) : undefined;
+    let state = this.#state;
+    let values = 0;
+    this.#tokenStart = 0;
 
-    while (at < bytes.length) {
-      const byte = bytes[at] ?? 0;
-      switch (byte) {
-        case QUOTE:
-          this.#token = (this.#allowed & KEY) === 0 ? 'string' : 'key';
-          this.#hasEscapes = false;
-          if (this.#token === 'string') this.#beginValue(at);
-          at = this.#readString(bytes, at + 1);
-          continue;
-        case 0x3a: // :
-          this.#require(COLON, at);
-          this.#allowed = VALUE;
-          break;
-        case 0x2c: // ,
-          this.#require(COMMA, at);
-          this.#allowed = this.#inObject() ? KEY : VALUE;
-          break;
-        case 0x7b: // {
-        case 0x5b: // [
-          this.#open(byte === 0x7b, at);
-          break;
-        case 0x7d: // }
-        case 0x5d: // ]
-          this.#close(byte === 0x7d, at);
-          break;
-        case 0x20:
-        case 0x0a:
-        case 0x0d:
-        case 0x09:
-          break;
-        default:
-          this.#token = 'word';
-          this.#word = WORD_START;
-          this.#beginValue(at);
-          at = this.#readWord(bytes, at);
-          continue;
+    for (let at = 0; at < length; ) {
+      if (view && isInText(state)) at = skipPlainText(view, at, length);
+      const stop = view ? Math.min(at + STRIDE, length) : length;
+      const notable = cursor.skipped > 0 ? WHEN_SKIPPING : WHEN_WATCHING;
+      let step = 0;
+      // This loop calls nothing, so that all it needs stays in registers.
+      for (; at < stop; at++) {
+        step = STEPS[state + (COLUMNS[bytes[at] ?? 0] ?? 0)] ?? 0;
+        values += step >> VALUE_SHIFT;
+        if ((step & notable) !== 0) break;
+        state = step & STATE;
       }
-      at++;
+      if (at < stop) state = this.#take(step, step & notable, state, bytes, at++);
     }
-    this.#offset += bytes.length;
+
+    const token = tokenAt(state);
+    if (token && this.#isWanted(token)) this.#carry(bytes, length);
+    this.#state = state;
+    this.#offset += length;
+    if ((this.#values += values) > this.limits.maxJsonValues) this.watcher.fault?.({ kind: 'too many values' });
   }
 
   /** Ends the document, and makes ready for another. */
   end(): void {
-    if (this.#token === 'word') this.write(Buffer.from(' '));
-    if (this.#token !== 'none' || this.#allowed !== 0) this.#syntaxFault(0);
-    this.#depth = this.#values = this.#offset = this.#escape = 0;
-    this.#allowed = VALUE;
-    this.#token = 'none';
+    const offset = this.#offset;
+    // Only what follows a number or a literal shows that it has ended.
+    if (this.#state !== DONE && this.#depth === 0) this.write(SPACE);
+    if (this.#state !== DONE) this.watcher.fault?.({ kind: 'syntax', offset });
+    this.#depth = this.#values = this.#offset = 0;
+    this.#state = START;
     this.#carried = undefined;
     this.#cursor.reset();
   }
 
-  #syntaxFault(at: number): void {
-    this.watcher.fault?.({ kind: 'syntax', offset: this.#offset + at });
+  /** Does what a step's flags call for, and returns the next state. */
+  #take(step: number, flags: number, state: number, bytes: Buffer, at: number): number {
+    if ((flags & FAULT) !== 0) this.watcher.fault?.({ kind: 'syntax', offset: this.#offset + at });
+    if ((flags & ENDS_TOKEN) !== 0) this.#endToken(tokenAt(state) ?? 'null', bytes, at);
+    if ((flags & BEGINS_TOKEN) !== 0) this.#tokenStart = bytes[at] === QUOTE ? at + 1 : at;
+    if ((flags & OPENS) !== 0) return this.#open(bytes[at] === 0x7b /* { */, at);
+    return (flags & CLOSES) !== 0 ? this.#close(at) : step & STATE;
   }
 
-  #require(wanted: number, at: number): void {
-    if ((this.#allowed & wanted) === 0) this.#syntaxFault(at);
-  }
-
-  #inObject(): boolean {
-    return this.#depth > 0 && this.#isObject[this.#depth - 1] === true;
-  }
-
-  #beginValue(at: number): void {
-    this.#require(VALUE, at);
-    if (++this.#values > this.limits.maxJsonValues) this.watcher.fault?.({ kind: 'too many values' });
-  }
-
-  #endValue(): void {
-    this.#allowed = this.#depth === 0 ? 0 : COMMA | CLOSE;
-  }
-
-  #open(isObject: boolean, at: number): void {
-    this.#beginValue(at);
-    if (this.#depth < this.limits.maxJsonDepth) this.#isObject[this.#depth] = isObject;
+  #open(isObject: boolean, at: number): number {
+    if (++this.#depth <= this.limits.maxJsonDepth) this.#containers[this.#depth] = isObject ? IN_OBJECT : IN_ARRAY;
     else this.watcher.fault?.({ kind: 'too deep' });
-    this.#depth++;
-    this.#allowed = (isObject ? KEY : VALUE) | CLOSE;
     this.#cursor.open(isObject ? 'object' : 'array', at);
+    return isObject ? OBJECT_BEGUN : ARRAY_BEGUN;
   }
 
-  #close(isObject: boolean, at: number): void {
-    this.#require(this.#inObject() === isObject ? CLOSE : 0, at);
-    if (this.#depth === 0) return;
-    this.#depth--;
-    this.#endValue();
+  #close(at: number): number {
+    if (this.#depth === 0) return DONE;
     this.#cursor.close(at + 1);
+    return this.#containers[--this.#depth] ?? IN_ARRAY;
   }
 
-  /** Returns the offset after the closing quote, or the chunk's length. */
-  #readString(bytes: Buffer, start: number): number {
-    let at = start;
-    while (at < bytes.length) {
-      if (this.#escape === 0) at = lexing.endOfRun(bytes, at);
-      if (at === bytes.length) break;
-      const byte = bytes[at] ?? 0;
-      if (this.#escape !== 0) {
-        this.#readEscape(byte, at);
-      } else if (byte === QUOTE) {
-        this.#endToken(bytes, start, at);
-        return at + 1;
-      } else if (byte === BACKSLASH) {
-        this.#escape = AFTER_BACKSLASH;
-        this.#hasEscapes = true;
-      } else {
-        this.#syntaxFault(at);
-      }
-      at++;
-    }
-    this.#carry(bytes, start, at);
-    return at;
+  #isWanted(token: grammar.TokenKind): boolean {
+    return token === 'key' ? this.#cursor.skipped === 0 : this.#cursor.next?.tag !== undefined;
   }
 
-  #readEscape(byte: number, at: number): void {
-    const first = this.#escape === AFTER_BACKSLASH;
-    if ((first ? IS_ESCAPE : IS_HEX)[byte] === 0) this.#syntaxFault(at);
-    this.#escape = first && byte !== 0x75 /* u */ ? 0 : this.#escape - 1;
-  }
-
-  /** Returns the offset after the number or literal, or the chunk's length. */
-  #readWord(bytes: Buffer, start: number): number {
-    let at = start;
-    let state = this.#word;
-    for (; at < bytes.length && ENDS_WORD[bytes[at] ?? 0] === 0; at++) {
-      state = WORD_STEPS[state * 256 + (bytes[at] ?? 0)] ?? 0;
-    }
-    this.#word = state;
-    if (at === bytes.length) {
-      this.#carry(bytes, start, at);
-      return at;
-    }
-    if (WORD_KINDS[state] === undefined) this.#syntaxFault(start);
-    this.#endToken(bytes, start, at);
-    return at;
-  }
-
-  #isWanted(): boolean {
-    return this.#token === 'key' ? this.#cursor.skipped === 0 : this.#cursor.next?.tag !== undefined;
-  }
-
-  #carry(bytes: Buffer, start: number, end: number): void {
+  #carry(bytes: Buffer, end: number): void {
     const carried = this.#carried;
-    if (carried === null || !this.#isWanted()) return;
-    const fits = (carried?.length ?? 0) + end - start <= longestToken(this.limits);
-    this.#carried = fits ? Buffer.concat([...(carried ? [carried] : []), bytes.subarray(start, end)]) : null;
+    if (carried === null) return;
+    const part = bytes.subarray(this.#tokenStart, end);
+    const fits = (carried?.length ?? 0) + part.length <= longestToken(this.limits);
+    this.#carried = fits ? Buffer.concat(carried ? [carried, part] : [part]) : null;
   }
 
-  #endToken(bytes: Buffer, start: number, end: number): void {
-    if (!this.#isWanted()) {
-      this.#deliver(undefined, 0, 0);
-    } else if (this.#carried === undefined && end - start <= longestToken(this.limits)) {
-      this.#deliver(bytes, start, end);
-    } else {
-      this.#carry(bytes, start, end);
-      const whole = this.#carried ?? undefined;
-      this.#carried = undefined;
-      if (!whole && this.#token === 'key') this.watcher.fault?.({ kind: 'key too long' });
-      this.#deliver(whole, 0, whole?.length ?? 0);
+  #endToken(token: grammar.TokenKind, bytes: Buffer, end: number): void {
+    if (!this.#isWanted(token)) return this.#deliver(token, undefined, 0, 0);
+    if (this.#carried === undefined && end - this.#tokenStart <= longestToken(this.limits)) {
+      return this.#deliver(token, bytes, this.#tokenStart, end);
     }
+    this.#carry(bytes, end);
+    const whole = this.#carried ?? undefined;
+    this.#carried = undefined;
+    if (!whole && token === 'key') this.watcher.fault?.({ kind: 'key too long' });
+    this.#deliver(token, whole, 0, whole?.length ?? 0);
   }
 
-  #deliver(bytes: Buffer | undefined, start: number, end: number): void {
-    const token = this.#token;
-    this.#token = 'none';
-    if (token === 'key') {
-      this.#allowed = COLON;
-      if (bytes) this.#cursor.key(bytes, start, end);
-      return;
-    }
-    this.#endValue();
-    const text = bytes?.toString('utf8', start, end);
-    if (token === 'word') this.#cursor.scalar(WORD_KINDS[this.#word] ?? 'null', text);
-    else this.#cursor.scalar('string', text !== undefined && this.#hasEscapes ? lexing.unescaped(text) : text);
+  #deliver(token: grammar.TokenKind, bytes: Buffer | undefined, start: number, end: number): void {
+    if (token !== 'key') this.#cursor.scalar(token, bytes && unescaped(bytes.toString(undefined, start, end)));
+    else if (bytes) this.#cursor.key(bytes, start, end);
   }
 }

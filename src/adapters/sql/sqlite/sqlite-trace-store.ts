@@ -96,7 +96,7 @@ export class SqliteTraceStore implements TraceStore {
   #insert({ earliest, latest, rows, terms }: Block): Statement[] {
     const id = ++this.lastBlock;
     return [
-      raw('INSERT INTO blocks VALUES (?, ?, ?, ?)', id, earliest, latest, rows),
+      raw('INSERT INTO blocks VALUES (?, ?, ?, CAST(? AS TEXT))', id, earliest, latest, rows),
       raw('INSERT INTO block_terms (rowid, terms) VALUES (CAST(? AS INTEGER), ?)', id, terms),
       raw(WIDEN_RUN, Math.floor(id / BLOCKS_PER_RUN), earliest, latest),
     ];

@@ -18,7 +18,8 @@ export const BLOCKS_PER_RUN = 256;
 export interface Block {
   readonly earliest: number;
   readonly latest: number;
-  readonly rows: string;
+  /** JSON, as bytes, which the garbage collector need not move while the block waits. */
+  readonly rows: Buffer;
   readonly terms: string;
 }
 
@@ -62,7 +63,7 @@ export function blockOf(traces: readonly Trace[], names: Names): Block {
   return {
     earliest: Math.min(...times),
     latest: Math.max(...times),
-    rows: JSON.stringify(rows),
+    rows: Buffer.from(JSON.stringify(rows)),
     terms: rows.map((row) => `${row[0]} ${row[1]} ${row[2]} ${row[3]} ${traceTerm(row[7])}`).join(' '),
   };
 }

@@ -21,7 +21,9 @@ const connection = connect(workerData as FileSpec);
 const prepared = new LRUCache<string, Sqlite.Statement>({ max: 100, memoMethod: (sql) => connection.prepare(sql) });
 
 const bind = ({ parameters }: Statement): unknown[] =>
-  parameters.map((value) => (value instanceof Uint8Array ? Buffer.from(value) : value));
+  parameters.map((value) =>
+    value instanceof Uint8Array ? Buffer.from(value.buffer, value.byteOffset, value.length) : value,
+  );
 
 function read(statement: Statement): unknown[] {
   const rows = prepared.memo(statement.sql).all(bind(statement)) as Record<string, unknown>[];

@@ -5,6 +5,8 @@ export interface Connection {
   /** undici takes a reset for the proper end of a reply that ends with its connection, so resets are noted here. */
   wasReset: boolean;
   isIdle: boolean;
+  /** The call that it carries. */
+  user: { tick(): void } | undefined;
 }
 
 /**
@@ -29,6 +31,7 @@ export class ConnectionPool {
 
   release(connection: Connection): void {
     connection.isIdle = true;
+    connection.user = undefined;
     this.#idle.push(connection);
   }
 
@@ -36,6 +39,10 @@ export class ConnectionPool {
     if (connection.isIdle) this.#idle.splice(this.#idle.indexOf(connection), 1);
     connection.isIdle = false;
     if (this.#all.delete(connection)) void connection.client.destroy();
+  }
+
+  tick(): void {
+    for (const { user } of this.#all) user?.tick();
   }
 
   close(): void {
@@ -49,8 +56,9 @@ export class ConnectionPool {
         outcome[1]?.once('error', () => (connection.wasReset = true));
         callback(...outcome);
       });
-    const connection: Connection = { client: new Client(this.origin, { connect }), wasReset: false, isIdle: false };
-    connection.client.on('disconnect', () => {
+    const client = new Client(this.origin, { connect, headersTimeout: 0, bodyTimeout: 0 });
+    const connection: Connection = { client, wasReset: false, isIdle: false, user: undefined };
+    client.on('disconnect', () => {
       if (connection.isIdle) this.discard(connection);
     });
     this.#all.add(connection);

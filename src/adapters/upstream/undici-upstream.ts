@@ -8,9 +8,12 @@ import type {
   Upstream,
 } from '../../application/ports/upstream.js';
 import { sizeOf } from '../../domain/byte-queue.js';
+import type { Timeouts } from '../../domain/limits.js';
 import { ConnectionPool, type Connection } from './connection-pool.js';
 import { dialFailureOf } from './dial-failure.js';
 import type { GuardedDispatchers } from './guarded-dispatchers.js';
+
+const TICK_MS = 250;
 
 class UndiciExchange implements Exchange, Dispatcher.DispatchHandler {
   #controller: Dispatcher.DispatchController | undefined;
@@ -18,10 +21,12 @@ class UndiciExchange implements Exchange, Dispatcher.DispatchHandler {
   #replyHeaders: HeaderMap | undefined;
   #received = 0;
   #isPaused = false;
+  #silentMs = -TICK_MS;
 
   constructor(
     private readonly pool: ConnectionPool,
     private readonly connection: Connection,
+    private readonly timeouts: Timeouts,
     receiver: ReplyReceiver,
   ) {
     this.#receiver = receiver;
@@ -45,6 +50,15 @@ class UndiciExchange implements Exchange, Dispatcher.DispatchHandler {
     this.#finish(false);
   }
 
+  /** Silence counts from when the request begins to go out, and not while it is we who hold the reply up. */
+  tick(): void {
+    if (!this.#controller || this.#isPaused) return;
+    this.#silentMs += TICK_MS;
+    const { firstByteMs, idleMs } = this.timeouts;
+    if (this.#silentMs < (this.#replyHeaders ? idleMs : firstByteMs)) return;
+    this.#finish(false)?.fail({ type: 'AgentTimedOut', phase: this.#replyHeaders ? 'idle' : 'first byte' });
+  }
+
   onRequestStart(controller: Dispatcher.DispatchController): void {
     const isRepeat = this.#controller !== undefined;
     this.#controller = controller;
@@ -54,11 +68,13 @@ class UndiciExchange implements Exchange, Dispatcher.DispatchHandler {
   onResponseStart(_: unknown, status: number, headers: HeaderMap): void {
     if (status < 200) return;
     this.#replyHeaders = headers;
+    this.#silentMs = -TICK_MS;
     this.#receiver?.head(status, headers);
   }
 
   onResponseData(_: unknown, chunk: Buffer): void {
     this.#received += chunk.length;
+    this.#silentMs = -TICK_MS;
     this.#receiver?.chunk(chunk);
   }
 
@@ -95,12 +111,16 @@ export class UndiciUpstream implements Upstream {
   readonly #pools = new Map<string, ConnectionPool>();
   readonly #poolOfTarget = new WeakMap<Target, ConnectionPool>();
 
+  // One timer for all calls. undici's own timeouts would make two for each, which outlive it.
+  readonly #ticker = setInterval(() => this.#pools.forEach((pool) => pool.tick()), TICK_MS).unref();
+
   constructor(private readonly dispatchers: GuardedDispatchers) {}
 
   send(target: Target, headers: HeaderList, body: Buffer[], receiver: ReplyReceiver): Exchange {
     const pool = this.#poolOfTarget.get(target) ?? this.#poolFor(target);
     const connection = pool.take();
-    const exchange = new UndiciExchange(pool, connection, receiver);
+    const exchange = new UndiciExchange(pool, connection, target.timeouts, receiver);
+    connection.user = exchange;
     const isWhole = body.length === 1;
     connection.client.dispatch(
       {
@@ -109,8 +129,6 @@ export class UndiciUpstream implements Upstream {
         headers: isWhole ? headers : [...headers, 'content-length', String(sizeOf(body))],
         // undici documents iterables as bodies, though its types leave them out.
         body: (isWhole ? body[0] : draining(body)) as Buffer,
-        headersTimeout: target.timeouts.firstByteMs,
-        bodyTimeout: target.timeouts.idleMs,
       },
       exchange,
     );
@@ -118,6 +136,7 @@ export class UndiciUpstream implements Upstream {
   }
 
   close(): void {
+    clearInterval(this.#ticker);
     for (const pool of this.#pools.values()) pool.close();
   }
 

@@ -60,9 +60,9 @@ export class OwnedReply implements BodyReader {
 
     if (this.#ready.length > MAX_HELD_BYTES) this.conduit.holdBack(true);
     if (this.#ready.length === 0 || this.#isBusy) return;
-    // Events that arrived in one read leave in one write.
+    // What arrives in one turn of the event loop leaves in one write, at the end of that turn.
     this.#isBusy = true;
-    queueMicrotask(() => this.#pass());
+    setImmediate(() => this.#pass());
   }
 
   end(): void {

@@ -30,7 +30,11 @@ interface Frame<Tag> {
 }
 
 function fieldSpelled<Tag>(fields: readonly Field<Tag>[], bytes: Buffer, start: number, end: number) {
-  for (const field of fields) if (spells(field.folded, bytes, start, end)) return field;
+  const initial = (bytes[start] ?? 0) | 0x20;
+  const isLetter = initial >= 0x61 && initial <= 0x7a;
+  for (const field of fields) {
+    if ((field.initial === initial || !isLetter) && spells(field.folded, bytes, start, end)) return field;
+  }
   for (let at = start; at < end; at++) {
     const byte = bytes[at] ?? 0;
     if (byte !== BACKSLASH && byte < 0x80) continue;

@@ -12,7 +12,9 @@ export const CLOSES = 1 << 17;
 export const FAULT = 1 << 18;
 export const BEGINS_TOKEN = 1 << 19;
 export const ENDS_TOKEN = 1 << 20;
-export const VALUE_SHIFT = 21;
+/** The next state is inside a string, where plain text needs no steps. */
+export const INTO_TEXT = 1 << 21;
+export const VALUE_SHIFT = 22;
 const BEGINS_VALUE = 1 << VALUE_SHIFT;
 
 type Step = readonly [to: string, flags: number];
@@ -124,7 +126,7 @@ export const STEPS = new Int32Array(STATES.length << WIDTH_BITS);
 for (const { name, container } of STATES) {
   for (let column = 0; column < ALPHABET.length; column++) {
     const [to, flags] = stepFrom(name, container, ALPHABET.charAt(column));
-    STEPS[stateOf(name, container) + column] = stateOf(to, container) | flags;
+    STEPS[stateOf(name, container) + column] = stateOf(to, container) | flags | (to === 'string' || to === 'key' ? INTO_TEXT : 0);
   }
 }
 
@@ -136,8 +138,3 @@ const TOKENS = STATES.map(({ name }): TokenKind | undefined => {
 
 /** The kind of token that a state is inside of, if any. */
 export const tokenAt = (state: number): TokenKind | undefined => TOKENS[state >> WIDTH_BITS];
-
-const IN_TEXT = Uint8Array.from(STATES, ({ name }) => Number(name === 'string' || name === 'key'));
-
-/** Whether a state is inside a string and outside an escape. */
-export const isInText = (state: number): boolean => IN_TEXT[state >> WIDTH_BITS] === 1;

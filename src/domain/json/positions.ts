@@ -13,6 +13,8 @@ export interface Position<Tag> {
 export interface Field<Tag> {
   readonly name: string;
   readonly folded: string;
+  /** The code of its first letter, which rules most fields out at a glance. */
+  readonly initial: number;
   /** This field's place in the set of those that an object has had so far. */
   readonly bit: number;
   readonly position: Position<Tag>;
@@ -45,7 +47,8 @@ export const array = <Tag>(items: Position<Tag>): Position<Tag> => position({ ki
 export function object<const Tag = never>(members: Record<string, Position<Tag>>, tag?: Tag): Position<Tag> {
   const fields = Object.entries(members).map(([name, position], index) => {
     if (index > 30) throw new RangeError('An object position can watch 31 fields at most');
-    return { name, folded: foldKey(name), bit: 1 << index, position };
+    const folded = foldKey(name);
+    return { name, folded, initial: folded.charCodeAt(0), bit: 1 << index, position };
   });
   return position({ tag, kind: 'object', fields });
 }

@@ -6,8 +6,8 @@ import type { Position } from './positions.js';
 import { QUOTE, skipPlainText, unescaped } from './strings.js';
 
 // Imports are live bindings, which the compiler cannot fold into the loop as it does these constants.
-const { BEGINS_TOKEN, CLOSES, COLUMNS, ENDS_TOKEN, FAULT, OPENS, STATE, STEPS, VALUE_SHIFT } = grammar;
-const { isInText, stateOf, tokenAt } = grammar;
+const { BEGINS_TOKEN, CLOSES, COLUMNS, ENDS_TOKEN, FAULT, INTO_TEXT, OPENS, STATE, STEPS, VALUE_SHIFT } = grammar;
+const { stateOf, tokenAt } = grammar;
 
 const START = stateOf('before value', 'nothing');
 const DONE = stateOf('after value', 'nothing');
@@ -18,8 +18,6 @@ const [IN_OBJECT, IN_ARRAY] = [stateOf('after value', 'object'), stateOf('after 
 const WHEN_SKIPPING = OPENS | CLOSES | FAULT;
 const WHEN_WATCHING = WHEN_SKIPPING | BEGINS_TOKEN | ENDS_TOKEN;
 
-/** After this many single steps, the scanner looks whether it is in a long string. */
-const STRIDE = 24;
 const LARGE_CHUNK = 512;
 const SPACE = Buffer.from(' ');
 
@@ -65,18 +63,11 @@ export class JsonScanner<Tag> {
     this.#tokenStart = 0;
 
     for (let at = 0; at < length; ) {
-      if (view && isInText(state)) at = skipPlainText(view, at, length);
-      const stop = view ? Math.min(at + STRIDE, length) : length;
-      const notable = cursor.skipped > 0 ? WHEN_SKIPPING : WHEN_WATCHING;
-      let step = 0;
-      // This loop calls nothing, so that all it needs stays in registers.
-      for (; at < stop; at++) {
-        step = STEPS[state + (COLUMNS[bytes[at] ?? 0] ?? 0)] ?? 0;
-        values += step >> VALUE_SHIFT;
-        if ((step & notable) !== 0) break;
-        state = step & STATE;
-      }
-      if (at < stop) state = this.#take(step, step & notable, state, bytes, at++);
+      const step = STEPS[state + (COLUMNS[bytes[at] ?? 0] ?? 0)] ?? 0;
+      const flags = step & (cursor.skipped > 0 ? WHEN_SKIPPING : WHEN_WATCHING);
+      values += step >> VALUE_SHIFT;
+      state = flags === 0 ? step & STATE : this.#take(step, flags, state, bytes, at);
+      at = (step & INTO_TEXT) === 0 ? at + 1 : skipPlainText(bytes, view, at + 1);
     }
 
     const token = tokenAt(state);

@@ -6,12 +6,16 @@ const stops = (word: number): number =>
   ((word - 0x20202020) | 0 | (((word ^ 0x22222222) - 0x01010101) | 0) | (((word ^ 0x5c5c5c5c) - 0x01010101) | 0)) &
   ~word;
 
-/** Large bodies are nearly all long strings. This crosses their plain stretches eight bytes at a time. */
-export function skipPlainText(bytes: DataView, from: number, length: number): number {
+const IS_PLAIN = Uint8Array.from({ length: 256 }, (_, byte) => Number(byte >= 0x20 && byte !== QUOTE && byte !== BACKSLASH));
+
+/** Finds the end of the plain text in a string. Large bodies are nearly all of that, so a view crosses it in words. */
+export function skipPlainText(bytes: Uint8Array, view: DataView | undefined, from: number): number {
+  const { length } = bytes;
   let at = from;
-  for (const last = length - 8; at <= last; at += 8) {
-    if (((stops(bytes.getInt32(at, true)) | stops(bytes.getInt32(at + 4, true))) & 0x80808080) !== 0) break;
+  for (; view && at + 8 <= length; at += 8) {
+    if (((stops(view.getInt32(at, true)) | stops(view.getInt32(at + 4, true))) & 0x80808080) !== 0) break;
   }
+  while (at < length && IS_PLAIN[bytes[at] ?? 0] === 1) at++;
   return at;
 }
 

@@ -15,7 +15,7 @@ interface Question {
 
 /** 72 bits of SHA-256: a billion ids collide with a chance of one in ten thousand, and nobody can aim for one. */
 const keyOf = ({ tenantId }: IdSpace, { kind, id }: NamedId): string =>
-  hash('sha256', tenantId + kind + id, 'base64url').slice(0, KEY_LENGTH);
+  hash('sha256', tenantId + kind + id, 'base64').slice(0, KEY_LENGTH);
 
 const NONE: readonly Holding[] = [];
 

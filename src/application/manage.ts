@@ -10,6 +10,7 @@ import { decode } from './api/decode.js';
 import { describeFailure } from './api/errors.js';
 import { ID_PARAMETERS, type Route } from './api/route.js';
 import { routes, type Operation } from './api/routes.js';
+import type { Seat } from './call/open-calls.js';
 import type { Attempt } from './effects.js';
 import { useCases } from './operations.js';
 import type { Principal } from './projections/directory.js';
@@ -19,16 +20,36 @@ import { newTrace, noteFailure, notePlace } from './traces/new-trace.js';
 import type { TraceContext } from './traces/trace-context.js';
 import type { Caller } from './use-case.js';
 
+/** Told how many bytes of a body have come so far, and says if they are too many to hold. */
+export type Hold = (bytes: number) => Failure | undefined;
+
 /** A request to the management API, before anything in it is believed. */
 export interface ManagementRequest {
   readonly params: Readonly<Record<string, string | undefined>>;
   readonly query: unknown;
   readonly ifMatch: string | undefined;
   /** Called only once the caller is known to be allowed. */
-  readonly readBody: Attempt<unknown>;
+  readonly readBody: (hold: Hold) => Promise<E.Either<Failure, unknown>>;
 }
 
 const NOTHING = struct({});
+
+/** Smaller bodies are not counted, so that a full gateway can still have a token revoked. */
+const SMALL_BODY_BYTES = 64 * 1024;
+
+/** A large body takes its share of the memory for request bodies, as a call's does. */
+async function readCounted({ openCalls }: Services, { actor }: Principal, { readBody }: ManagementRequest) {
+  const taken: { seat?: Seat } = {};
+  try {
+    return await readBody((bytes) => {
+      if (bytes <= SMALL_BODY_BYTES) return undefined;
+      const seat = taken.seat ?? openCalls.enter(undefined, actor.id);
+      return 'type' in seat ? seat : openCalls.hold((taken.seat = seat), bytes);
+    });
+  } finally {
+    if (taken.seat) openCalls.leave(taken.seat);
+  }
+}
 
 function readIfMatch(header: string | undefined): E.Either<Failure, number | undefined> {
   if (header === undefined || header === '*') return E.right(undefined);
@@ -77,7 +98,10 @@ export function manage(
     TE.bind('query', () => TE.fromEither(decode<unknown>(route.query ?? NOTHING, request.query, 'the query'))),
     TE.bind('ifMatch', () => TE.fromEither(readIfMatch(request.ifMatch))),
     TE.bind('body', () =>
-      TE.flatMapEither(request.readBody, (body) => decode<unknown>(route.body ?? NOTHING, body, 'the body')),
+      TE.flatMapEither(
+        () => readCounted(services, principal, request),
+        (body) => decode<unknown>(route.body ?? NOTHING, body, 'the body'),
+      ),
     ),
     TE.tapEither(isStillAllowed),
     TE.flatMap((input) => run(caller, input)),

@@ -37,14 +37,27 @@ export function taskOwnersContract(open) {
     expect(await owners.settle(space('https://a', { tenantId: 'other' }), 'bob', [task('id\0é')])).toEqual(['nobody']);
   });
 
-  test('owners follow an agent that moved, while a linked destination only takes ids away', async () => {
+  test('owners follow an agent that moved, and a linked destination only takes contexts away', async () => {
     const owners = await open();
-    await owners.settle(space('https://a'), 'alice', [task('t', true)]);
+    await owners.settle(space('https://a'), 'alice', [task('t', true), context('c', true)]);
     const moved = space('https://b', { own: ['https://b', 'https://a'] });
     const linked = space('https://b', { linked: ['https://a'] });
-    expect(await owners.settle(moved, 'alice', [task('t')])).toEqual(['mine']);
-    expect(await owners.settle(moved, 'bob', [task('t', true)])).toEqual(['theirs']);
-    expect(await owners.settle(linked, 'alice', [task('t')])).toEqual(['nobody']);
-    expect(await owners.settle(linked, 'bob', [task('t', true)])).toEqual(['theirs']);
+    expect(await owners.settle(moved, 'alice', [task('t'), context('c')])).toEqual(['mine', 'mine']);
+    expect(await owners.settle(moved, 'bob', [task('t', true), context('c', true)])).toEqual(['theirs', 'theirs']);
+    expect(await owners.settle(linked, 'alice', [task('t'), context('c')])).toEqual(['nobody', 'nobody']);
+    expect(await owners.settle(linked, 'bob', [task('t'), context('c', true)])).toEqual(['nobody', 'theirs']);
+  });
+
+  test("owning the same id at a server of one's own opens nobody's task", async () => {
+    const owners = await open();
+    await owners.settle(space('https://victim'), 'alice', [task('t', true)]);
+    await owners.settle(space('https://own'), 'mallory', [task('t', true)]);
+    for (const more of [
+      { own: ['https://victim', 'https://own'] },
+      { own: ['https://new', 'https://own', 'https://victim'] },
+      { own: ['https://new', 'https://own'], linked: ['https://victim'] },
+    ]) {
+      expect(await owners.settle(space('', more), 'mallory', [task('t')])).toEqual(['theirs']);
+    }
   });
 }

@@ -34,7 +34,7 @@ test('the settings page lists every flag, with its default', () => {
     each.fallback || 'none',
     each.description,
   ]);
-  expect(rowsOf('docs/settings.md', /^--/)).toEqual(inCode);
+  expect(rowsOf('docs/settings.md', /^--\w/)).toEqual(inCode);
 });
 
 test('every link between pages leads to a page and a heading that exist', () => {

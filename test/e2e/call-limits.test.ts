@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { afterEach, describe, expect, test } from 'vitest';
-import { limitsOf, readSettings } from '../../src/infrastructure/settings.js';
 import { codeOf, rpc, sendMessage } from '../support/a2a.js';
 import { eventually, getTask, resultOf, useCallBed } from '../support/call-bed.js';
 import { sendJson } from '../support/mock-agent.js';
@@ -29,22 +28,6 @@ afterEach(async () => {
   await eventually(bed.openCalls).toBe(0);
   bed.answerWith('room');
   expect((await bed.call(bed.alice, ofSize(MAX_BYTES))).body.result).toBe('room');
-});
-
-test('the defaults are the documented ones', () => {
-  const MIB = 1024 * 1024;
-  expect(limitsOf(readSettings())).toMatchObject({
-    maxRequestBytes: 32 * MIB,
-    requestTimeoutMs: 60_000,
-    maxJsonDepth: 128,
-    maxJsonValues: 1_000_000,
-    maxIdBytes: 256,
-    maxCardBytes: MIB,
-    maxHeldBytes: 512 * MIB,
-    maxOpenCalls: 20_000,
-    maxOpenCallsPerIdentity: 5000,
-    timeouts: { connectMs: 10_000, firstByteMs: 300_000, idleMs: 300_000 },
-  });
 });
 
 const withData = (json) => bed.call(bed.alice, `{"method":"SendMessage","data":${json}}`);

@@ -137,3 +137,7 @@ test('a result with nothing in it is an empty listing, as 1.0 may write one', as
   bed.answerWith({});
   expect((await list(bed.alice)).body.result.tasks).toEqual([]);
 });
+
+test.each([[{ toString: 0 }], [[1]], [true], ['many'], [0], [101]])('a pageSize of %j is refused', async (pageSize) => {
+  expect(codeOf(await list(bed.alice, { pageSize }))).toBe('INVALID_PARAMS');
+});

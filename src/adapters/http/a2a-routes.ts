@@ -34,7 +34,7 @@ function versionAskedIn({ headers, query }: Request): string | undefined {
 const call =
   (services: Services): Handler =>
   (request, response, visit, ref) => {
-    const sink = new ResponseSink(response, visit.context.traceId, services.log, services.limits.timeouts.idleMs);
+    const sink = new ResponseSink(response, visit.context.traceId, services.log);
     const remote = new RemoteCall(services, visit, ref, versionAskedIn(request), sink);
     if (!remote.open()) return;
     request.raw.on('data', (chunk: Buffer) => remote.receive(chunk)).on('end', () => remote.finish());

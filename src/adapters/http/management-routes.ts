@@ -4,7 +4,7 @@ import { admit } from '../../application/access/admit.js';
 import { API_BASE, fillPath, statusOf, type Route } from '../../application/api/route.js';
 import { OPERATIONS, routes } from '../../application/api/routes.js';
 import { headerOf } from '../../application/call/headers.js';
-import { manage } from '../../application/manage.js';
+import { manage, type Hold } from '../../application/manage.js';
 import type { Services } from '../../application/services.js';
 import { continueTrace } from '../../application/traces/trace-context.js';
 import { isObject } from '../../domain/json/parse.js';
@@ -24,7 +24,12 @@ export function managementRoutes(app: FastifyInstance, services: Services): void
       async handler({ params, query, headers, raw }, reply) {
         const context = continueTrace(headerOf(headers, 'traceparent'));
         const visit = admit(services, 'change', params, headers, context);
-        const request = { params, query, ifMatch: headers['if-match'], readBody: () => readJson(raw, services.limits) };
+        const request = {
+          params,
+          query,
+          ifMatch: headers['if-match'],
+          readBody: (hold: Hold) => readJson(raw, services.limits, hold),
+        };
         const outcome = isLeft(visit) ? visit : await manage(services, name, visit.right.principal, context, request)();
 
         if (isLeft(outcome)) {

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { IncomingMessage } from 'node:http';
 import { left, mapLeft, right, type Either } from 'fp-ts/lib/Either.js';
+import type { Hold } from '../../application/manage.js';
 import { ByteQueue } from '../../domain/byte-queue.js';
 import { invalidInput, type Failure } from '../../domain/failure.js';
 import { parseJson } from '../../domain/json/parse.js';
@@ -21,7 +22,7 @@ function parse(bytes: Buffer, limits: Limits): Either<Failure, unknown> {
 }
 
 /** Reads a management request's body. None at all counts as an empty object. */
-export function readJson(request: IncomingMessage, limits: Limits): Promise<Either<Failure, unknown>> {
+export function readJson(request: IncomingMessage, limits: Limits, hold: Hold): Promise<Either<Failure, unknown>> {
   const limit = maxBodyBytes(limits);
   const tooLarge = left<Failure>({ type: 'TooLarge', what: 'The request body', limit, unit: 'bytes' });
   if (Number(request.headers['content-length']) > limit) return Promise.resolve(tooLarge);
@@ -35,7 +36,9 @@ export function readJson(request: IncomingMessage, limits: Limits): Promise<Eith
     };
     const collect = (chunk: Buffer) => {
       body.push(chunk);
-      if (body.length > limit) settle(tooLarge);
+      if (body.length > limit) return settle(tooLarge);
+      const refusal = hold(body.length);
+      if (refusal) settle(left(refusal));
     };
     const finish = () => settle(parse(Buffer.concat(body.take()), limits));
     const deadline = setTimeout(() => settle(left(TOO_SLOW)), limits.requestTimeoutMs).unref();

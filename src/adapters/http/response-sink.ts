@@ -8,8 +8,6 @@ import { logIfOurs, sendRpcError } from './answers.js';
 
 /** How long a reply that is broken off may take to deliver what was written before. */
 const LINGER_MS = 1000;
-/** Less than this left unsent at the end of a reply is not worth a timer. */
-const SMALL_TAIL_BYTES = 64 * 1024;
 
 const pipelined = new WeakMap<Socket, Set<() => void>>();
 
@@ -43,7 +41,6 @@ export class ResponseSink implements ReplySink {
     private readonly response: ServerResponse,
     private readonly traceId: string,
     private readonly log: Log,
-    private readonly idleMs: number,
   ) {}
 
   head(status: number, headers: HeaderList): void {
@@ -54,10 +51,8 @@ export class ResponseSink implements ReplySink {
     return this.response.write(bytes);
   }
 
-  end(last?: Buffer): void {
-    this.response.end(last);
-    // The call is over and no longer counted, so a caller who never reads must not keep its last megabytes in memory.
-    if (this.response.writableLength > SMALL_TAIL_BYTES) this.response.setTimeout(this.idleMs);
+  end(last?: Buffer): number {
+    return this.response.end(last).writableLength;
   }
 
   fail(failure: Failure, rpcId: string): void {

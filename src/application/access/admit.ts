@@ -1,12 +1,14 @@
 import { isLeft, left, right, type Either } from 'fp-ts/lib/Either.js';
 import type { Failure } from '../../domain/failure.js';
+import { folderKeyIn } from '../../domain/names.js';
 import { HOP_HEADER, nextHops } from '../../domain/network/hops.js';
 import { headerOf } from '../call/headers.js';
 import type { Trace } from '../ports/trace-store.js';
 import type { HeaderMap } from '../ports/upstream.js';
 import type { Principal } from '../projections/directory.js';
+import { findAgent } from '../remote-agent/locate.js';
 import type { Services } from '../services.js';
-import { newTrace, noteFailure } from '../traces/new-trace.js';
+import { newTrace, noteFailure, notePlace } from '../traces/new-trace.js';
 import type { TraceContext } from '../traces/trace-context.js';
 import { authenticate } from './authenticate.js';
 
@@ -23,9 +25,9 @@ const LOOP: Failure = { type: 'LoopDetected' };
 
 /** The one door for every request that needs a token. It looks at headers only, so it runs before any body is read. */
 export function admit(
-  services: Pick<Services, 'directory' | 'now' | 'keys' | 'traces'>,
+  services: Pick<Services, 'directory' | 'journals' | 'now' | 'keys' | 'traces'>,
   kind: Trace['kind'],
-  place: { readonly org: string; readonly tenant: string },
+  place: { readonly org: string; readonly tenant: string; readonly folderKey?: string; readonly slug?: string },
   headers: HeaderMap,
   context: TraceContext,
 ): Either<Failure, Visit> {
@@ -39,6 +41,8 @@ export function admit(
   if (hops !== undefined) return right({ principal: principal.right, context, headers, hops });
 
   const trace = newTrace(kind, principal.right, context, services.now());
+  const ref = { folderKey: folderKeyIn(place.folderKey ?? ''), slug: place.slug ?? '' };
+  notePlace(trace, principal.right, ref.folderKey, findAgent(services.journals, principal.right, ref));
   noteFailure(trace, LOOP);
   services.traces.record(trace);
   return left(LOOP);

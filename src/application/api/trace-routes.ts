@@ -39,7 +39,7 @@ export const traceRoutes = {
   listTraces: {
     method: 'GET',
     path: '/traces',
-    summary: 'List traces, newest first, from the folders where the caller holds Traces.View',
+    summary: 'List traces, the last to finish first, from the folders where the caller holds Traces.View',
     needs: [],
     query: struct(
       {},

@@ -4,12 +4,13 @@ import type { Failure } from '../../domain/failure.js';
 import type { Limits } from '../../domain/limits.js';
 import type { HeaderList, HeaderMap } from '../ports/upstream.js';
 
-/** Where a call's reply goes: an HTTP response, or any other consumer. It hears `end` or `fail`, once. */
+/** Where a call's reply goes: an HTTP response, or any other consumer. It may hear `fail` even after `end`. */
 export interface ReplySink {
   head(status: number, headers: HeaderList): void;
   /** False asks for a pause, until the consumer calls the call's `drain`. */
   chunk(bytes: Buffer): boolean;
-  end(last?: Buffer): void;
+  /** Returns how many bytes the consumer has yet to take. Until it calls the call's `fail`, a large rest is counted. */
+  end(last?: Buffer): number;
   /** Before `head`, the failure is the answer. After it, the reply must be seen to break off. `rpcId` is JSON. */
   fail(failure: Failure, rpcId: string): void;
 }
@@ -28,6 +29,9 @@ export type Accept = (status: number, headers: HeaderMap) => BodyReader;
 export interface Conduit {
   readonly limits: Limits;
   readonly rpcId: string;
+
+  /** Runs a step that the event loop has called for. A bug in it ends this call, and not the process. */
+  guard(step: () => void): void;
 
   /** Sends a request to the agent. A reply with a failure status is dealt with, and never reaches `accept`. */
   send(body: Buffer[], accept: Accept): void;

@@ -5,14 +5,17 @@ import type { Limits } from '../../domain/limits.js';
 import type { Visit } from '../access/admit.js';
 import { errorEventOf } from '../api/error-bodies.js';
 import { storeUnavailable } from '../effects.js';
-import type { Exchange, HeaderList, HeaderMap, ReplyReceiver } from '../ports/upstream.js';
+import type { Exchange, HeaderList } from '../ports/upstream.js';
 import type { Placed, Route } from '../projections/prepared-agents.js';
 import type { Services } from '../services.js';
 import { noteFailure, type OpenTrace } from '../traces/new-trace.js';
-import type { Accept, BodyReader, Conduit, ReplySink } from './conduit.js';
+import type { Accept, Conduit, ReplySink } from './conduit.js';
 import { headersForAgent } from './headers.js';
 import type { Seat } from './open-calls.js';
-import { screenReply } from './screen-reply.js';
+import { Receiver } from './receiver.js';
+
+/** Less than this left unread at the end of a reply is not worth counting. */
+const SMALL_REST_BYTES = 64 * 1024;
 
 const micros = (milliseconds: number): number => Math.round(milliseconds * 1000);
 
@@ -27,8 +30,6 @@ export class Delivery implements Conduit {
   seat: Seat | undefined;
   placed: Placed | undefined;
   route: Route | undefined;
-  /** Where the request went, once the agent may have moved from there. Ids in the reply are that server's. */
-  sentTo: string | undefined;
 
   #exchange: Exchange | undefined;
   #isHeld = false;
@@ -57,6 +58,15 @@ export class Delivery implements Conduit {
     this.#startedAt = performance.now();
   }
 
+  guard(step: () => void): void {
+    try {
+      step();
+    } catch (error) {
+      this.services.log.error({ traceId: this.trace.traceId, err: error }, 'A call met a bug');
+      this.fail({ type: 'InternalError' });
+    }
+  }
+
   send(body: Buffer[], accept: Accept): void {
     const { route } = this;
     if (this.isOver || !route) return;
@@ -83,24 +93,24 @@ export class Delivery implements Conduit {
   }
 
   drain(): void {
+    if (this.isOver) return;
     this.#isSinkFull = false;
     this.deadline = Infinity;
     this.#pace();
   }
 
   reserve(bytes: number): boolean {
-    const refusal = this.seat && this.services.openCalls.hold(this.seat, bytes);
+    const refusal = this.seat && !this.isOver && this.services.openCalls.hold(this.seat, bytes);
     if (refusal) this.fail(refusal);
     return !this.isOver;
   }
 
   settle(ids: readonly NamedId[], then: (standings: readonly Standing[]) => void): void {
-    const { placed, sentTo } = this;
-    if (this.isOver || !placed) return;
-    let space = placed.tenant.trails.spaceOf(placed.agent);
-    if (sentTo !== undefined) space = { ...space, own: [sentTo, ...space.own] };
+    const { placed, route } = this;
+    if (this.isOver || !placed || !route) return;
+    const space = placed.tenant.trails.spaceOf(placed.agent, route.origin);
     this.services.taskOwners.settle(space, this.trace.callerId, ids).then(
-      (standings) => this.isOver || then(standings),
+      (standings) => this.isOver || this.guard(() => then(standings)),
       (error: unknown) => this.fail(storeUnavailable(error)),
     );
   }
@@ -130,19 +140,27 @@ export class Delivery implements Conduit {
     this.#endsEvent = endsEvent;
     if (this.sink.chunk(bytes) || this.#isSinkFull) return;
     this.#isSinkFull = true;
-    this.deadline = this.services.now() + (this.route ?? this.limits).timeouts.idleMs;
+    this.#awaitReader();
     this.#pace();
   }
 
   end(last?: Buffer): void {
     if (this.isOver) return;
     this.trace.replyBytes += last?.length ?? 0;
+    const rest = this.sink.end(last);
     this.#close();
-    this.sink.end(last);
+    if (!this.seat || rest <= SMALL_REST_BYTES) return this.#leave();
+    // Or a caller who never reads could fill the memory with replies that count for nothing.
+    this.services.openCalls.count(this.seat, rest);
+    this.#awaitReader();
   }
 
   fail(failure: Failure): void {
+    const hasUnreadRest = this.isOver && this.seat !== undefined;
+    this.#leave();
+    if (hasUnreadRest && failure.type !== 'CallerLeft') this.sink.fail(failure, this.rpcId);
     if (this.isOver) return;
+
     this.#exchange?.abort();
     this.agentIsDone();
     noteFailure(this.trace, failure);
@@ -159,45 +177,21 @@ export class Delivery implements Conduit {
     else this.#exchange?.resume();
   }
 
-  #close(): void {
-    const { trace, seat } = this;
-    this.isOver = true;
+  #awaitReader(): void {
+    this.deadline = this.services.now() + (this.route ?? this.limits).timeouts.idleMs;
+  }
+
+  #leave(): void {
+    if (this.seat) this.services.openCalls.leave(this.seat);
     this.seat = undefined;
-    if (seat) this.services.openCalls.leave(seat);
+  }
+
+  #close(): void {
+    const { trace } = this;
+    this.isOver = true;
     if (this.#startedAt > 0) {
       trace.gatewayMicros = Math.max(0, micros(performance.now() - this.#startedAt) - (trace.upstreamMicros ?? 0));
     }
     this.services.traces.record(trace);
-  }
-}
-
-class Receiver implements ReplyReceiver {
-  #reader: BodyReader | undefined;
-
-  constructor(
-    private readonly delivery: Delivery,
-    private readonly accept: Accept,
-  ) {}
-
-  head(status: number, headers: HeaderMap): void {
-    // An agent that answers has taken the request off our hands.
-    this.delivery.reserve(0);
-    const verdict = screenReply(this.delivery, status, headers, this.accept);
-    if ('type' in verdict) this.delivery.fail(verdict);
-    else this.#reader = verdict;
-  }
-
-  chunk(bytes: Buffer): void {
-    this.#reader?.chunk(bytes);
-  }
-
-  end(): void {
-    this.delivery.agentIsDone();
-    this.#reader?.end();
-  }
-
-  fail(failure: Failure): void {
-    this.delivery.agentIsDone();
-    (this.#reader ?? this.delivery).fail(failure);
   }
 }

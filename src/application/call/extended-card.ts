@@ -1,4 +1,5 @@
-import { isLeft } from 'fp-ts/lib/Either.js';
+import { isLeft, type Either } from 'fp-ts/lib/Either.js';
+import { excessIn, type AgentCard } from '../../domain/a2a/card.js';
 import { servedCard } from '../../domain/a2a/served-card.js';
 import type { Version } from '../../domain/a2a/version.js';
 import type { Failure } from '../../domain/failure.js';
@@ -21,13 +22,14 @@ export const extendedCard =
         conduit.note({ isError: true });
         return answer(bytes);
       }
-      if (!isObject(result)) return conduit.fail(NO_CARD);
+      if (!isObject(result) || excessIn(result) !== undefined) return conduit.fail(NO_CARD);
 
+      const serve = (stored: Either<Failure, AgentCard>) => {
+        if (isLeft(stored)) return conduit.fail(stored.left);
+        const card = servedCard(result, prepared.presentation(placed, stored.right), version);
+        answer(Buffer.from(`{"jsonrpc":"2.0","id":${conduit.rpcId},"result":${JSON.stringify(card)}}`));
+      };
       void prepared
         .published(placed.agent)()
-        .then((stored) => {
-          if (isLeft(stored)) return conduit.fail(stored.left);
-          const card = servedCard(result, prepared.presentation(placed, stored.right), version);
-          answer(Buffer.from(`{"jsonrpc":"2.0","id":${conduit.rpcId},"result":${JSON.stringify(card)}}`));
-        });
+        .then((stored) => conduit.guard(() => serve(stored)));
     });

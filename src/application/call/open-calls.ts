@@ -20,7 +20,8 @@ interface Usage {
 
 /** One open call's share of the gateway's capacity. */
 export interface Seat {
-  readonly call: Supervised;
+  /** Undefined for a management request, which looks after itself. */
+  readonly call: Supervised | undefined;
   readonly usage: Usage;
   bytes: number;
   index: number;
@@ -46,7 +47,7 @@ export class OpenCalls {
     // One sweep costs less than a timer for each call.
     this.#sweeper = setInterval(() => {
       const time = now();
-      for (const { call } of [...this.#seats]) call.expire(time);
+      for (const { call } of [...this.#seats]) call?.expire(time);
     }, SWEEP_MS).unref();
   }
 
@@ -54,7 +55,7 @@ export class OpenCalls {
     return this.#seats.length;
   }
 
-  enter(call: Supervised, identity: IdentityId): Seat | Failure {
+  enter(call: Supervised | undefined, identity: IdentityId): Seat | Failure {
     if (this.#whenEmpty) return { type: 'ShuttingDown' };
     let usage = this.#usage.get(identity);
     if (!usage) this.#usage.set(identity, (usage = { calls: 0, bytes: 0 }));
@@ -66,7 +67,7 @@ export class OpenCalls {
     return seat;
   }
 
-  /** Sets how many bytes a call holds in memory. */
+  /** Sets how many bytes a call holds in memory, if there is room for them. */
   hold(seat: Seat, bytes: number): Failure | undefined {
     const more = bytes - seat.bytes;
     if (more > 0) {
@@ -74,14 +75,19 @@ export class OpenCalls {
       if (seat.usage.bytes + more > maxHeldBytes / 4) return { type: 'CallerOverQuota', resource: 'request bytes' };
       if (this.#bytes + more > maxHeldBytes) return { type: 'GatewayFull', resource: 'request bytes' };
     }
-    seat.bytes = bytes;
-    seat.usage.bytes += more;
-    this.#bytes += more;
+    this.count(seat, bytes);
     return undefined;
   }
 
+  /** The same for bytes that are in memory already, room or not. */
+  count(seat: Seat, bytes: number): void {
+    seat.usage.bytes += bytes - seat.bytes;
+    this.#bytes += bytes - seat.bytes;
+    seat.bytes = bytes;
+  }
+
   leave(seat: Seat): void {
-    this.hold(seat, 0);
+    this.count(seat, 0);
     seat.usage.calls--;
     const last = this.#seats.pop();
     if (last && last !== seat) {
@@ -99,7 +105,7 @@ export class OpenCalls {
       timer = setTimeout(resolve, this.#seats.length === 0 ? 0 : graceMs);
     });
     clearTimeout(timer);
-    for (const { call } of [...this.#seats]) call.fail({ type: 'ShuttingDown' });
+    for (const { call } of [...this.#seats]) call?.fail({ type: 'ShuttingDown' });
   }
 
   close(): void {
@@ -112,7 +118,7 @@ export class OpenCalls {
     this.#isRecheckDue = true;
     queueMicrotask(() => {
       this.#isRecheckDue = false;
-      for (const { call } of [...this.#seats]) call.recheck();
+      for (const { call } of [...this.#seats]) call?.recheck();
     });
   }
 }

@@ -44,7 +44,7 @@ export class OwnedReply implements BodyReader {
     this.#scanner = scanner;
     this.#isStream = /^text\/event-stream/i.test(headerOf(headers, 'content-type') ?? '');
     this.#framing = this.#isStream ? new EventStream(scanner) : new WholeBody(scanner);
-    if (this.#isStream) this.#headTimer = setTimeout(() => this.#begin(), HEAD_WAIT_MS);
+    if (this.#isStream) this.#headTimer = setTimeout(() => conduit.guard(() => this.#begin()), HEAD_WAIT_MS);
   }
 
   chunk(bytes: Buffer): void {
@@ -62,7 +62,7 @@ export class OwnedReply implements BodyReader {
     if (this.#ready.length === 0 || this.#isBusy) return;
     // What arrives in one turn of the event loop leaves in one write, at the end of that turn.
     this.#isBusy = true;
-    setImmediate(() => this.#pass());
+    setImmediate(() => this.conduit.guard(() => this.#pass()));
   }
 
   end(): void {

@@ -6,7 +6,6 @@ import { chooseVersion } from '../../domain/a2a/version.js';
 import { ByteQueue } from '../../domain/byte-queue.js';
 import type { Failure } from '../../domain/failure.js';
 import { idsNamedBy, refuseRequest, trespassOf } from '../../domain/remote-agent/call-policy.js';
-import { callDestinations } from '../../domain/remote-agent/remote-agent.js';
 import type { Visit } from '../access/admit.js';
 import type { Placed, Route } from '../projections/prepared-agents.js';
 import { findAgent, type AgentRef } from '../remote-agent/locate.js';
@@ -76,27 +75,12 @@ export class RemoteCall implements Supervised {
     // A refused caller may go on sending, and what is no longer counted must not stay in memory meanwhile.
     if (size > this.#declaredBytes && !this.#makeRoom(size)) return void this.#body.take();
     this.#body.push(chunk);
-    this.#inspector.write(chunk);
+    delivery.guard(() => this.#inspector.write(chunk));
     if (this.#inspector.failure) this.fail(this.#inspector.failure);
   }
 
   finish(): void {
-    const delivery = this.#delivery;
-    const { placed, trace } = delivery;
-    if (delivery.isOver || !placed) return;
-    delivery.requestArrived();
-    const request = this.#inspector.end();
-    if (isLeft(request)) return this.fail(request.left);
-
-    this.#request = request.right;
-    trace.agentRevision = placed.agent.revision;
-    trace.method = request.right.methodName;
-    trace.taskId = request.right.taskIds[0] ?? null;
-    trace.contextId = request.right.contextIds[0] ?? null;
-
-    const routes = this.services.prepared.routes.get(placed);
-    if (routes instanceof Promise) void routes.then((ready) => this.#screen(placed, request.right, ready));
-    else this.#screen(placed, request.right, routes);
+    this.#delivery.guard(() => this.#judge());
   }
 
   /** The sink can take more. */
@@ -125,7 +109,6 @@ export class RemoteCall implements Supervised {
     const placed = reached.right;
     delivery.placed = placed;
     if (!this.#request) return;
-    if (earlier && earlier.agent !== placed.agent) delivery.sentTo ??= callDestinations(earlier.agent)[0];
     const endpoint = chooseVersion(placed.agent.card.endpoints, this.version);
     const unwelcome = isLeft(endpoint) ? endpoint.left : refuseRequest(placed.agent, this.#request);
     if (unwelcome) this.fail(unwelcome);
@@ -141,6 +124,27 @@ export class RemoteCall implements Supervised {
     const limit = this.services.limits.maxRequestBytes;
     if (bytes > limit) this.fail({ type: 'TooLarge', what: 'The request body', limit, unit: 'bytes' });
     return this.#delivery.reserve(bytes);
+  }
+
+  /** Takes the whole request in, and finds the agent's routes. */
+  #judge(): void {
+    const delivery = this.#delivery;
+    const { placed, trace } = delivery;
+    if (delivery.isOver || !placed) return;
+    delivery.requestArrived();
+    const request = this.#inspector.end();
+    if (isLeft(request)) return this.fail(request.left);
+
+    this.#request = request.right;
+    trace.agentRevision = placed.agent.revision;
+    trace.method = request.right.methodName;
+    trace.taskId = request.right.taskIds[0] ?? null;
+    trace.contextId = request.right.contextIds[0] ?? null;
+
+    const routes = this.services.prepared.routes.get(placed);
+    if (routes instanceof Promise)
+      void routes.then((ready) => delivery.guard(() => this.#screen(placed, request.right, ready)));
+    else this.#screen(placed, request.right, routes);
   }
 
   /** Applies the rules that may refuse a well-formed request. */

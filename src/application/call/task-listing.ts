@@ -107,7 +107,7 @@ class TaskListing {
     } else if (this.#tasks.length > 0) {
       this.#next = { ...this.at, skip };
     } else {
-      const problem = `a task of yours is over ${MAX_LISTING_BYTES} bytes. List without artifacts and history, then use GetTask`;
+      const problem = `a task of yours is too large for a listing. List without artifacts and history, then use GetTask`;
       this.conduit.fail({ type: 'ReplyUnusable', problem });
     }
   }

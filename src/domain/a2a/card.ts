@@ -8,7 +8,9 @@ import { hasUserInfo, maskQuery, parseHttpUrl } from '../network/address.js';
 import { CardFields, mapText } from './card-fields.js';
 import { VERSIONS, type Version } from './version.js';
 
-export const MAX_INTERFACES = 100;
+const MAX_INTERFACES = 100;
+const MAX_HOSTS = 16;
+const MAX_ENTRIES = 10_000;
 
 /** One way to reach an agent, as its card states it. */
 interface Interface {
@@ -57,6 +59,31 @@ export function interfacesOf(published: JsonObject): Interface[] {
   ];
 }
 
+/** Each host as the address spells it and as a URL parser does. A gRPC address has no scheme. */
+export function hostsIn(addresses: readonly string[]): string[] {
+  const spellings = addresses.flatMap((address) => {
+    const url = /^[\w+.-]+:\/\//.test(address) ? address : `http://${address}`;
+    return [URL.parse(url)?.hostname, /^[^/]*\/\/(?:[^/@]*@)?(\[[^\]]*\]|[^/:?#]*)/.exec(url)?.[1]];
+  });
+  const hosts = spellings.map((host = '') => host.replace(/^\[|\]$|\.$/g, ''));
+  return [...new Set(hosts)].filter((host) => host !== '' && host !== '::' && host.length < 256);
+}
+
+/** What a card has so much of that serving it would hold up other callers, if anything. */
+export function excessIn(published: JsonObject): string | undefined {
+  const card = new CardFields(published);
+  const count = (fields: CardFields, ...names: string[]) =>
+    names
+      .map((name) => fields.value(name))
+      .reduce<number>((sum, list) => sum + (Array.isArray(list) ? list.length : 0), 0);
+  if (count(card, 'supportedInterfaces', 'additionalInterfaces') > MAX_INTERFACES)
+    return `${MAX_INTERFACES} interfaces`;
+  if (count(card, 'skills') + count(card.object('capabilities'), 'extensions') > MAX_ENTRIES) {
+    return `${MAX_ENTRIES} skills and extensions`;
+  }
+  return hostsIn(interfacesOf(published).map(({ url }) => url)).length > MAX_HOSTS ? `${MAX_HOSTS} hosts` : undefined;
+}
+
 const isJsonRpc = ({ binding }: Interface): boolean => /^json[-_ ]?rpc$/i.test(binding);
 
 function describeOffer(offer: Interface): string {
@@ -67,9 +94,10 @@ function describeOffer(offer: Interface): string {
 
 export function readCard(published: unknown): E.Either<Failure, AgentCard> {
   if (!isObject(published)) return unusable('it is not a JSON object');
-  const interfaces = interfacesOf(published);
-  if (interfaces.length > MAX_INTERFACES) return unusable(`it lists more than ${MAX_INTERFACES} interfaces`);
+  const excess = excessIn(published);
+  if (excess !== undefined) return unusable(`it lists more than ${excess}`);
 
+  const interfaces = interfacesOf(published);
   const usable = interfaces.filter(isJsonRpc).flatMap((offer) => {
     const url = parseHttpUrl(offer.url);
     return url ? [{ ...offer, url }] : [];
@@ -94,6 +122,7 @@ export function parseCard(text: string, limits: Limits): E.Either<Failure, Agent
   if (Buffer.byteLength(text) > limits.maxCardBytes) {
     return E.left({ type: 'TooLarge', what: 'The card', limit: limits.maxCardBytes, unit: 'bytes' });
   }
+  if (text.trim() === '') return unusable('it is empty');
   return pipe(
     parseJson(text, limits),
     E.orElse((failure) =>

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../json/parse.js';
-import { interfacesOf, MAX_INTERFACES } from './card.js';
+import { hostsIn, interfacesOf } from './card.js';
 
 /** Stands for a host with letters outside ASCII, so that the text around it need not be taken for part of a URL. */
 const PLACEHOLDER = '\uffff';
@@ -8,22 +8,20 @@ const ADDRESS_LIKE = /[\w.~:/?#@!$&*+=%[\]\uffff-]+/g;
 
 const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 
-/** The host as the card spells it and as a URL parser does. A gRPC address has no scheme. */
-function spellingsOf(address: string): string[] {
-  const url = /^[\w+.-]+:\/\//.test(address) ? address : `http://${address}`;
-  const written = /^[^/]*\/\/(?:[^/@]*@)?(\[[^\]]*\]|[^/:?#]*)/.exec(url)?.[1];
-  return [URL.parse(url)?.hostname, written]
-    .map((host = '') => host.replace(/^\[|\]$|\.$/g, ''))
-    .filter((host) => host !== '' && host !== '::' && host.length < 256);
+/**
+ * A test for lower-case text. One regular expression for all hosts would be quadratic on text that nearly matches them.
+ * A container's name can be an everyday word, such as "weather", so it counts only where it is used as an address.
+ */
+function finderOf(host: string): (text: string) => boolean {
+  if (/[.:]|^localhost$/.test(host)) return (text) => text.includes(host);
+  const asAddress = new RegExp(`//${escaped(host)}(?!\\.?[\\w-])|\\b${escaped(host)}:\\d`);
+  return (text) => (text.includes(`//${host}`) || text.includes(`${host}:`)) && asAddress.test(text);
 }
-
-/** A container's name can be an everyday word, such as "weather", so it counts only where it is used as an address. */
-const patternFor = (host: string): string =>
-  /[.:]|^localhost$/.test(host) ? escaped(host) : `//${escaped(host)}(?!\\.?[\\w-])|\\b${escaped(host)}:\\d`;
 
 /** Takes an agent's hosts out of text, and puts the gateway in their place. */
 export class HostScrubber {
-  readonly #hosts: RegExp;
+  readonly #finders: readonly ((text: string) => boolean)[];
+  readonly #outsideAscii: readonly string[];
   readonly #gatewayHost: string;
 
   /** `addresses` are the agent's that the card does not list. */
@@ -32,22 +30,23 @@ export class HostScrubber {
     addresses: readonly string[],
     private readonly gatewayUrl: string,
   ) {
-    const listed = interfacesOf(card)
-      .slice(0, MAX_INTERFACES)
-      .map(({ url }) => url);
-    const hosts = new Set([...listed, ...addresses].flatMap(spellingsOf));
-    this.#hosts = new RegExp([...hosts].map(patternFor).join('|') || '(?!)', 'gi');
+    const hosts = hostsIn([...interfacesOf(card).map(({ url }) => url), ...addresses]);
+    this.#finders = hosts.map((host) => finderOf(host.toLowerCase()));
+    this.#outsideAscii = hosts.filter((host) => /[^ -~]/.test(host));
     this.#gatewayHost = new URL(gatewayUrl).host;
   }
 
   names(text: string): boolean {
-    return text.search(this.#hosts) >= 0;
+    const lower = text.toLowerCase();
+    return this.#finders.some((finds) => finds(lower));
   }
 
   text(text: string): string {
     if (!this.names(text)) return text;
-    const ascii = text.replace(this.#hosts, (host) => (/[^ -~]/.test(host) ? PLACEHOLDER : host));
-    return ascii.replace(ADDRESS_LIKE, (word) => {
+    const marked = this.#outsideAscii.reduce((rest, host) => rest.replaceAll(host, PLACEHOLDER), text);
+    // Such a host in other letter case cannot be cut out exactly, so all the text goes.
+    if (this.#outsideAscii.some((host) => marked.toLowerCase().includes(host.toLowerCase()))) return this.#gatewayHost;
+    return marked.replace(ADDRESS_LIKE, (word) => {
       if (!word.includes(PLACEHOLDER) && !this.names(word)) return word;
       const punctuation = /[.:?!*\]]{0,3}$/.exec(word.slice(-3))?.[0] ?? '';
       return (word.includes('/') ? this.gatewayUrl : this.#gatewayHost) + punctuation;

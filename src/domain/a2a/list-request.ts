@@ -20,7 +20,8 @@ const memberOf = (object: JsonObject, name: string): unknown =>
 export function readListRequest(request: unknown): Either<Failure, ListRequest> {
   const given = isObject(request) ? memberOf(request, 'params') : undefined;
   const params = isObject(given) ? given : {};
-  const pageSize = Number(memberOf(params, 'pageSize') ?? DEFAULT_PAGE_SIZE);
+  const size = memberOf(params, 'pageSize') ?? DEFAULT_PAGE_SIZE;
+  const pageSize = typeof size === 'number' || typeof size === 'string' ? Number(size) : NaN;
   const pageToken = memberOf(params, 'pageToken') ?? '';
   if (!Number.isInteger(pageSize) || pageSize < 1 || pageSize > MAX_PAGE_SIZE) {
     return left({ type: 'InvalidParams', problem: `pageSize must be from 1 to ${MAX_PAGE_SIZE}` });

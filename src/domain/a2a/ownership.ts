@@ -11,7 +11,7 @@ export interface NamedId {
 /** The destinations whose ids an agent shares. */
 export interface IdSpace {
   readonly tenantId: TenantId;
-  /** Where the agent is, then where it has been. New owners are recorded at the first. */
+  /** Where this call goes, which is where new owners are recorded; then wherever else the agent is or has been. */
   readonly own: readonly [string, ...string[]];
   /** Where other agents have moved to or from one of those, so that they may be the same server. */
   readonly linked: readonly string[];
@@ -25,15 +25,24 @@ export interface Holding {
 export type Standing = 'mine' | 'theirs' | 'nobody';
 
 /**
- * Whose an id is, given every holding of it in the tenant. A linked destination can only take an id away, never give
- * one: anybody who may register an agent can make a link to a server of their own.
+ * Whose an id is, given every holding of it in the tenant. Anybody who may register an agent can own any id at a server
+ * of their own, and then move that agent. So a holding elsewhere gives the caller an id only if nobody contests it.
  */
-export function standingOf(holdings: readonly Holding[], space: IdSpace, caller: IdentityId): Standing {
+export function standingOf(
+  kind: NamedId['kind'],
+  holdings: readonly Holding[],
+  space: IdSpace,
+  caller: IdentityId,
+): Standing {
   if (holdings.length === 0) return 'nobody';
-  for (const destination of space.own) {
-    const holding = holdings.find((each) => each.destination === destination);
-    if (holding) return holding.owner === caller ? 'mine' : 'theirs';
-  }
-  const elsewhere = holdings.some(({ destination, owner }) => owner !== caller && space.linked.includes(destination));
-  return elsewhere ? 'theirs' : 'nobody';
+  const here = holdings.find(({ destination }) => destination === space.own[0]);
+  if (here) return here.owner === caller ? 'mine' : 'theirs';
+
+  const ownersAt = (destinations: readonly string[]) =>
+    holdings.filter(({ destination }) => destinations.includes(destination)).map(({ owner }) => owner);
+  const before = ownersAt(space.own);
+  // A task that this agent never had is nobody's to ask for, and must not be kept from the caller it is now given to.
+  if (kind === 'task' && before.length === 0) return 'nobody';
+  if ([...before, ...ownersAt(space.linked)].some((owner) => owner !== caller)) return 'theirs';
+  return before.length > 0 ? 'mine' : 'nobody';
 }

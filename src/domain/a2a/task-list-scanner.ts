@@ -8,6 +8,9 @@ import type { NamedId } from './ownership.js';
 import { ReplyIds } from './reply-ids.js';
 import { LIST_REPLY, type ReplyTag } from './reply-positions.js';
 
+/** A task that names more ids than this counts as too large, since all of them are looked up at once. */
+const MAX_NAMES = 10_000;
+
 export interface ListedTask {
   readonly id: string;
   /** Every id that the task names, its own included. */
@@ -81,7 +84,11 @@ export class TaskListScanner implements JsonWatcher<ReplyTag> {
       this.error = bytes;
       this.isSound &&= bytes !== undefined;
     } else if (ids.taskId !== undefined && !ids.overlong) {
-      this.#complete.push({ id: ids.taskId, names: ids.take() ?? [], bytes });
+      const names = [...new Map(ids.take()?.map((named) => [named.kind + named.id, named])).values()];
+      const own: NamedId = { kind: 'task', id: ids.taskId, claim: false };
+      this.#complete.push(
+        names.length > MAX_NAMES ? { id: own.id, names: [own], bytes: undefined } : { id: own.id, names, bytes },
+      );
     }
   }
 

@@ -126,7 +126,8 @@ export const STEPS = new Int32Array(STATES.length << WIDTH_BITS);
 for (const { name, container } of STATES) {
   for (let column = 0; column < ALPHABET.length; column++) {
     const [to, flags] = stepFrom(name, container, ALPHABET.charAt(column));
-    STEPS[stateOf(name, container) + column] = stateOf(to, container) | flags | (to === 'string' || to === 'key' ? INTO_TEXT : 0);
+    STEPS[stateOf(name, container) + column] =
+      stateOf(to, container) | flags | (to === 'string' || to === 'key' ? INTO_TEXT : 0);
   }
 }
 

@@ -62,7 +62,7 @@ export class JsonScanner<Tag> {
     let values = 0;
     this.#tokenStart = 0;
 
-    for (let at = 0; at < length; ) {
+    for (let at = 0; at < length;) {
       const step = STEPS[state + (COLUMNS[bytes[at] ?? 0] ?? 0)] ?? 0;
       const flags = step & (cursor.skipped > 0 ? WHEN_SKIPPING : WHEN_WATCHING);
       values += step >> VALUE_SHIFT;

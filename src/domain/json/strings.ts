@@ -6,7 +6,9 @@ const stops = (word: number): number =>
   ((word - 0x20202020) | 0 | (((word ^ 0x22222222) - 0x01010101) | 0) | (((word ^ 0x5c5c5c5c) - 0x01010101) | 0)) &
   ~word;
 
-const IS_PLAIN = Uint8Array.from({ length: 256 }, (_, byte) => Number(byte >= 0x20 && byte !== QUOTE && byte !== BACKSLASH));
+const IS_PLAIN = Uint8Array.from({ length: 256 }, (_, byte) =>
+  Number(byte >= 0x20 && byte !== QUOTE && byte !== BACKSLASH),
+);
 
 /** Finds the end of the plain text in a string. Large bodies are nearly all of that, so a view crosses it in words. */
 export function skipPlainText(bytes: Uint8Array, view: DataView | undefined, from: number): number {

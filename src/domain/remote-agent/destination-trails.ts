@@ -23,9 +23,13 @@ export class DestinationTrails {
     this.#spaces = new WeakMap();
   }
 
-  spaceOf(agent: RemoteAgent): IdSpace {
-    const known = this.#spaces.get(agent);
-    if (known) return known;
+  /** For a call to this destination, which the agent may have left while the call was open. */
+  spaceOf(agent: RemoteAgent, called: string): IdSpace {
+    const space = this.#spaces.get(agent) ?? this.#workOut(agent);
+    return space.own[0] === called ? space : { ...space, own: [called, ...space.own] };
+  }
+
+  #workOut(agent: RemoteAgent): IdSpace {
     const [first = '', ...rest] = this.#trails.get(agent.id) ?? [];
     const own: IdSpace['own'] = [first, ...rest];
     const linked = [...(this.#groups.get(first) ?? [])].filter((destination) => !own.includes(destination));

@@ -42,3 +42,11 @@ test('a file that was closed opens again in the same process', async () => {
   first.close();
   expect(await open(path).settle(space(), 'alice', [task('t')])).toEqual(['mine']);
 });
+
+test('a key is stored as the format says, so that a later version finds it', async () => {
+  const index = new OwnerIndex(scratchFile('tasks.db'), 'installation');
+  const owners = new SqliteTaskOwners(index);
+  await owners.settle(space(), 'alice', [task('t', true)]);
+  expect(index.find(['bm1k7S0RzQeM'])).toEqual([['bm1k7S0RzQeM', 1, 2]]);
+  owners.close();
+});

@@ -1,20 +1,20 @@
 import { once } from 'node:events';
-import { Agent } from 'undici';
+import { buildConnector } from 'undici';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { UndiciUpstream } from '../../../src/adapters/upstream/undici-upstream.js';
 import { startMockAgent } from '../../support/mock-agent.js';
 
-const dispatcher = new Agent();
+const upstream = new UndiciUpstream({ connector: () => buildConnector({}) });
 let agent;
 beforeAll(async () => (agent = await startMockAgent()));
-afterAll(() => Promise.all([dispatcher.destroy(), agent.stop()]));
+afterAll(() => Promise.all([upstream.close(), agent.stop()]));
 
 /** Sends a request. `ended` resolves to the reply's text, or to the type of its failure. */
 function send(onChunk) {
   const target = { origin: agent.origin, path: '/', timeouts: { firstByteMs: 30_000, idleMs: 30_000 } };
   let [text, exchange] = ['', undefined];
   const ended = new Promise((resolve) => {
-    exchange = new UndiciUpstream({ for: () => dispatcher }).send(target, [], [Buffer.from('{}')], {
+    exchange = upstream.send(target, [], [Buffer.from('{}')], {
       head() {},
       chunk(bytes) {
         text += bytes;
@@ -54,4 +54,17 @@ test('a paused reply can be resumed while another is being read', async () => {
   const second = send(() => first.exchange.resume());
   expect(await second.ended).toBe('whole');
   expect(await first.ended).toBe('whole');
+});
+
+test('a reply that ends with its connection is broken, not complete, if that is reset', async () => {
+  let source;
+  agent.onCall = (_, { socket }) => (source = socket).write('HTTP/1.1 200 OK\r\nconnection: close\r\n\r\ndata: {}\n\n');
+  expect(await send(() => source.resetAndDestroy()).ended).toBe('ReplyBrokeOff');
+});
+
+test('one connection carries call after call', async () => {
+  const ports = new Set();
+  agent.onCall = (_, response) => ports.add(response.socket.remotePort) && response.end('done');
+  for (let count = 0; count < 3; count++) expect(await send(() => {}).ended).toBe('done');
+  expect(ports.size).toBe(1);
 });

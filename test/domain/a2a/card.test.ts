@@ -69,3 +69,16 @@ test('a card is shown as published but for its query values', () => {
   });
   expect(withQueriesMasked(readCard(card((secret) => secret)).right)).toEqual(card(() => '****'));
 });
+
+test.each([
+  ['100 interfaces', (count) => ({ additionalInterfaces: Array(count).fill({ url: A }) }), 100],
+  [
+    '16 hosts',
+    (count) => ({ additionalInterfaces: Array.from({ length: count - 1 }, (_, n) => ({ url: `h${n}.example:1` })) }),
+    16,
+  ],
+  ['10000 skills', (count) => ({ skills: Array(count).fill({}) }), 10_000],
+])('a card may list %s, and no more', (limit, fields, count) => {
+  expect(endpointsOf(readCard({ url: A, ...fields(count) }))).toEqual({ '0.3': A });
+  expect(readCard({ url: A, ...fields(count + 1) }).left.problem).toContain(`more than ${limit}`);
+});

@@ -122,3 +122,28 @@ test('UTF-8 is judged alike however it is chunked', () => {
     seeded(1000),
   );
 });
+
+test('in a long string, every kind of byte is judged as JSON.parse judges it, at every alignment', () => {
+  for (const odd of [
+    '"',
+    '\\"',
+    '\\',
+    '\\\\',
+    '\\x',
+    '\0',
+    '\x1f',
+    ' ',
+    '!',
+    '#',
+    '[',
+    ']',
+    '\x7f',
+    'é',
+    '\u00a2',
+    '\u0700',
+  ]) {
+    for (let place = 600; place < 616; place++) {
+      agreesWithJsonParse(`["${'a'.repeat(place)}${odd}${'z'.repeat(40)}"]`, []);
+    }
+  }
+});

@@ -68,9 +68,9 @@ export class SqliteTaskOwners implements TaskOwners {
     let next = 0;
     const answers = questions.map(({ space, caller, ids }) => {
       const holding = { destination: space.own[0], owner: caller };
-      return ids.map(({ claim }) => {
+      return ids.map(({ kind, claim }) => {
         const key = keys[next++] ?? '';
-        const standing = standingOf(holdings.get(key) ?? NONE, space, caller);
+        const standing = standingOf(kind, holdings.get(key) ?? NONE, space, caller);
         if (standing === 'nobody' && claim) {
           remember(key, holding);
           claimed.push([key, names.numberFor(holding.destination), names.numberFor(caller)]);

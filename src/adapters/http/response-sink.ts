@@ -52,6 +52,8 @@ export class ResponseSink implements ReplySink {
   }
 
   end(last?: Buffer): number {
+    // As text, a small body joins the head in one piece, which Node writes with less work.
+    if (last && last.length < 2048) return this.response.end(last.toString('latin1'), 'latin1').writableLength;
     return this.response.end(last).writableLength;
   }
 

@@ -3,7 +3,7 @@ import type { JsonLimits } from '../limits.js';
 import { Cursor, type JsonWatcher } from './cursor.js';
 import * as grammar from './grammar.js';
 import type { Position } from './positions.js';
-import { QUOTE, skipPlainText, unescaped } from './strings.js';
+import { checkingSkip, QUOTE, skipPlainText, trustingSkip, unescaped } from './strings.js';
 
 // Imports are live bindings, which the compiler cannot fold into the loop as it does these constants.
 const { BEGINS_TOKEN, CLOSES, COLUMNS, ENDS_TOKEN, FAULT, INTO_TEXT, OPENS, STATE, STEPS, VALUE_SHIFT } = grammar;
@@ -57,7 +57,7 @@ export class JsonScanner<Tag> {
   write(bytes: Buffer): void {
     const { length } = bytes;
     const cursor = this.#cursor;
-    const view = length >= LARGE_CHUNK ? new DataView(bytes.buffer, bytes.byteOffset, length) : undefined;
+    const skip = length < LARGE_CHUNK ? undefined : this.watcher.fault ? checkingSkip(bytes) : trustingSkip(bytes);
     let state = this.#state;
     let values = 0;
     this.#tokenStart = 0;
@@ -67,7 +67,7 @@ export class JsonScanner<Tag> {
       const flags = step & (cursor.skipped > 0 ? WHEN_SKIPPING : WHEN_WATCHING);
       values += step >> VALUE_SHIFT;
       state = flags === 0 ? step & STATE : this.#take(step, flags, state, bytes, at);
-      at = (step & INTO_TEXT) === 0 ? at + 1 : skipPlainText(bytes, view, at + 1);
+      at = (step & INTO_TEXT) === 0 ? at + 1 : skipPlainText(bytes, at + 1, skip);
     }
 
     const token = tokenAt(state);

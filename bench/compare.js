@@ -3,9 +3,15 @@ import { cpuSecondsAtRest } from './processes.js';
 
 export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
+const warm = new Set();
+
 /** Runs one kind of request on each subject in turn, round after round, and gives each subject's medians. */
 export async function compare(subjects, kind, { connections, rounds, seconds }) {
-  for (const subject of subjects) await load(subject, kind, { connections, seconds: seconds / 2 });
+  for (const subject of subjects) {
+    // A new Node process takes several seconds of load to compile its hot paths.
+    await load(subject, kind, { connections, seconds: warm.has(subject.pid) ? 1 : 6 });
+    warm.add(subject.pid);
+  }
 
   const samples = new Map(subjects.map((subject) => [subject, []]));
   for (let round = 0; round < rounds; round++) {

@@ -26,7 +26,16 @@ interface Listing<Item, View> {
   readonly text?: (item: Item) => string;
 }
 
-export function listPage<Item, View>(
+const searchTexts = new WeakMap<object, string>();
+
+/** Folding is most of what a search costs, and items are immutable, so each is folded once. */
+function searchText<Item extends object>(item: Item, text: (item: Item) => string): string {
+  let folded = searchTexts.get(item);
+  if (folded === undefined) searchTexts.set(item, (folded = nameKey(text(item))));
+  return folded;
+}
+
+export function listPage<Item extends object, View>(
   catalog: Catalog<string, Item> | undefined,
   { limit = DEFAULT_PAGE_SIZE, cursor, search = '' }: { limit?: number; cursor?: string; search?: string },
   { view, visible, text }: Listing<Item, View>,
@@ -37,7 +46,7 @@ export function listPage<Item, View>(
   if (last !== undefined && visible?.(last) === false) return fail(UNKNOWN_CURSOR);
 
   const sought = nameKey(search);
-  const found = (item: Item) => sought === '' || text === undefined || nameKey(text(item)).includes(sought);
+  const found = (item: Item) => sought === '' || text === undefined || searchText(item, text).includes(sought);
   const page = catalog.page({ limit, cursor }, (item) => (visible?.(item) ?? true) && found(item));
   return page ? TE.right({ items: page.items.map(view), nextCursor: page.nextCursor }) : fail(UNKNOWN_CURSOR);
 }

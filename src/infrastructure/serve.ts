@@ -1,9 +1,14 @@
 import { once } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import { createGateway } from './gateway.js';
 import { readSettings, type Flags } from './settings.js';
 
 /** Runs the gateway in the foreground until it is told to stop. Its log goes to stderr. */
 export async function serve(flags: Flags): Promise<void> {
+  // V8 counts the buffers of large bodies against a small heap's limit, and would then run a full collection for every
+  // few of them. This pins the limit at the most that it ever allows by itself.
+  setFlagsFromString('--heap-growing-percent=300');
+
   const stop = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)));
   // npm passes on a signal that the terminal has already sent to us, so a repeat must not cut the shutdown short.
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => undefined);

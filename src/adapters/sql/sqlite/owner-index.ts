@@ -117,6 +117,7 @@ export class OwnerIndex {
       }
       this.#sequence = sequence;
     }
-    while (this.#indexOldest());
+    // However short each run is, the claims that are left over must shrink.
+    this.#indexOldest();
   }
 }

@@ -16,7 +16,7 @@ export const rowOf = (key: string, numbers: number): OwnerRow => [
   numbers % NUMBERS,
 ];
 
-const FILTER_BITS = 14;
+const FILTER_BITS = 15;
 
 /** Spreads five of a key's characters over 32 bits. The key is a hash already. */
 function bitsOf(key: string, from: number): number {
@@ -27,12 +27,12 @@ function bitsOf(key: string, from: number): number {
 const wordOf = (key: string): number => (bitsOf(key, 1) >>> (32 - FILTER_BITS)) * 4;
 function maskOf(key: string): number {
   const bits = bitsOf(key, 6);
-  return (1 << (bits >>> 27)) | (1 << (bits >>> 22)) | (1 << (bits >>> 17));
+  return (1 << (bits >>> 27)) | (1 << (bits >>> 22)) | (1 << (bits >>> 17)) | (1 << (bits >>> 12));
 }
 
 /**
  * The keys that share a first character, and so share pages of the index. Nearly every id that is looked up is new, so
- * a Bloom filter answers for most: with a million tasks it spares 99 lookups in 100, and it only spares fewer as it fills.
+ * a Bloom filter answers for most: with a million tasks it spares over 99 lookups in 100, and it only spares fewer as it fills.
  */
 export class OwnerSlice {
   readonly #words: DataView;

@@ -1,6 +1,6 @@
 import type { Buffer } from 'node:buffer';
 import { BACKSLASH, unescaped } from './strings.js';
-import { foldKey, spells, type Field, type JsonKind, type Position } from './positions.js';
+import { foldKey, spells, type JsonKind, type Position } from './positions.js';
 
 export type JsonFault =
   | { readonly kind: 'syntax'; readonly offset: number }
@@ -29,12 +29,11 @@ interface Frame<Tag> {
   seen: number;
 }
 
-function fieldSpelled<Tag>(fields: readonly Field<Tag>[], bytes: Buffer, start: number, end: number) {
-  const initial = (bytes[start] ?? 0) | 0x20;
-  const isLetter = initial >= 0x61 && initial <= 0x7a;
-  for (const field of fields) {
-    if ((field.initial === initial || !isLetter) && spells(field.folded, bytes, start, end)) return field;
-  }
+function fieldSpelled<Tag>({ fields, byInitial }: Position<Tag>, bytes: Buffer, start: number, end: number) {
+  const letter = ((bytes[start] ?? 0) | 0x20) - 0x61;
+  const candidates = letter >= 0 && letter < 26 ? byInitial[letter] : fields;
+  if (!candidates) return undefined;
+  for (const field of candidates) if (spells(field.folded, bytes, start, end)) return field;
   for (let at = start; at < end; at++) {
     const byte = bytes[at] ?? 0;
     if (byte !== BACKSLASH && byte < 0x80) continue;
@@ -68,7 +67,7 @@ export class Cursor<Tag> {
 
   key(bytes: Buffer, start: number, end: number): void {
     const frame = this.#frame;
-    const field = frame && fieldSpelled(frame.position.fields, bytes, start, end);
+    const field = frame && fieldSpelled(frame.position, bytes, start, end);
     this.next = field?.position;
     if (!frame || !field) return;
     if ((frame.seen & field.bit) !== 0) this.watcher.fault?.({ kind: 'duplicate', field: field.name });

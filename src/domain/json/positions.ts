@@ -7,14 +7,14 @@ export interface Position<Tag> {
   /** Any other kind of value here, null aside, is a fault. */
   readonly kind?: JsonKind | undefined;
   readonly fields: readonly Field<Tag>[];
+  /** The fields again, by their first letter's place in the alphabet. */
+  readonly byInitial: readonly (readonly Field<Tag>[] | undefined)[];
   readonly items?: Position<Tag> | undefined;
 }
 
 export interface Field<Tag> {
   readonly name: string;
   readonly folded: string;
-  /** The code of its first letter, which rules most fields out at a glance. */
-  readonly initial: number;
   /** This field's place in the set of those that an object has had so far. */
   readonly bit: number;
   readonly position: Position<Tag>;
@@ -35,6 +35,10 @@ const position = <Tag>({ tag, kind, fields = [], items }: Partial<Position<Tag>>
   tag,
   kind,
   fields,
+  byInitial: Array.from({ length: 26 }, (_, letter) => {
+    const alike = fields.filter(({ folded }) => folded.charCodeAt(0) === 0x61 + letter);
+    return alike.length > 0 ? alike : undefined;
+  }),
   items,
 });
 
@@ -47,8 +51,7 @@ export const array = <Tag>(items: Position<Tag>): Position<Tag> => position({ ki
 export function object<const Tag = never>(members: Record<string, Position<Tag>>, tag?: Tag): Position<Tag> {
   const fields = Object.entries(members).map(([name, position], index) => {
     if (index > 30) throw new RangeError('An object position can watch 31 fields at most');
-    const folded = foldKey(name);
-    return { name, folded, initial: folded.charCodeAt(0), bit: 1 << index, position };
+    return { name, folded: foldKey(name), bit: 1 << index, position };
   });
   return position({ tag, kind: 'object', fields });
 }

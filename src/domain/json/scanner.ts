@@ -3,7 +3,7 @@ import type { JsonLimits } from '../limits.js';
 import { Cursor, type JsonWatcher } from './cursor.js';
 import * as grammar from './grammar.js';
 import type { Position } from './positions.js';
-import { checkingSkip, QUOTE, skipPlainText, trustingSkip, unescaped } from './strings.js';
+import { QUOTE, skipBytes, skipWords, unescaped } from './strings.js';
 
 // Imports are live bindings, which the compiler cannot fold into the loop as it does these constants.
 const { BEGINS_TOKEN, CLOSES, COLUMNS, ENDS_TOKEN, FAULT, INTO_TEXT, OPENS, STATE, STEPS, VALUE_SHIFT } = grammar;
@@ -18,7 +18,7 @@ const [IN_OBJECT, IN_ARRAY] = [stateOf('after value', 'object'), stateOf('after 
 const WHEN_SKIPPING = OPENS | CLOSES | FAULT;
 const WHEN_WATCHING = WHEN_SKIPPING | BEGINS_TOKEN | ENDS_TOKEN;
 
-const LARGE_CHUNK = 512;
+const LARGE_CHUNK = 1024;
 const SPACE = Buffer.from(' ');
 
 /** An id may be written wholly in \u escapes, and an agent's page token may be longer than any id. */
@@ -57,7 +57,8 @@ export class JsonScanner<Tag> {
   write(bytes: Buffer): void {
     const { length } = bytes;
     const cursor = this.#cursor;
-    const skip = length < LARGE_CHUNK ? undefined : this.watcher.fault ? checkingSkip(bytes) : trustingSkip(bytes);
+    const view = length < LARGE_CHUNK ? undefined : new DataView(bytes.buffer, bytes.byteOffset, length);
+    const isChecked = this.watcher.fault !== undefined;
     let state = this.#state;
     let values = 0;
     this.#tokenStart = 0;
@@ -67,7 +68,8 @@ export class JsonScanner<Tag> {
       const flags = step & (cursor.skipped > 0 ? WHEN_SKIPPING : WHEN_WATCHING);
       values += step >> VALUE_SHIFT;
       state = flags === 0 ? step & STATE : this.#take(step, flags, state, bytes, at);
-      at = (step & INTO_TEXT) === 0 ? at + 1 : skipPlainText(bytes, at + 1, skip);
+      at++;
+      if ((step & INTO_TEXT) !== 0) at = view ? skipWords(bytes, view, at, isChecked) : skipBytes(bytes, at);
     }
 
     const token = tokenAt(state);

@@ -4,49 +4,54 @@ export const BACKSLASH = 0x5c;
 const IS_PLAIN = Uint8Array.from({ length: 256 }, (_, byte) =>
   Number(byte >= 0x20 && byte !== QUOTE && byte !== BACKSLASH),
 );
+const TOP_BITS = 0x80808080 | 0;
+/** A string that goes on past this many bytes is likely to be long. */
+const NEAR = 32;
 
-/** Most strings are short, and for those nothing beats looking at each byte. */
-const NEAR = 16;
-
-/** Sets the top bit of the first byte in the word that is a control code or a quote (both below 0x21 once flipped), or a backslash. */
+/**
+ * Sets the top bit of a word's first byte that is a control code or a quote (with one bit flipped, both are below 0x21)
+ * or a backslash. Bits after that one mean nothing.
+ */
 const stops = (word: number): number =>
   (((word ^ 0x02020202) - 0x21212121) | 0 | (((word ^ 0x5c5c5c5c) - 0x01010101) | 0)) & ~word;
 
-/** Large bodies are nearly all long strings. A skip crosses as much of one as needs no closer look, and may stop early. */
-export type Skip = (from: number) => number;
-
-/** Stops at anything that the grammar has a rule for. */
-export function checkingSkip(bytes: Uint8Array): Skip {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const last = bytes.length - 16;
-  return (from) => {
-    let at = from;
-    for (; at <= last; at += 16) {
-      const first = stops(view.getInt32(at, true)) | stops(view.getInt32(at + 4, true));
-      const second = stops(view.getInt32(at + 8, true)) | stops(view.getInt32(at + 12, true));
-      if (((first | second) & 0x80808080) !== 0) break;
-    }
-    return at;
-  };
+/** Gets to within 16 bytes of the next stop. */
+function stride(view: DataView, from: number, length: number): number {
+  let at = from;
+  for (; at + 16 <= length; at += 16) {
+    const first = stops(view.getInt32(at, true)) | stops(view.getInt32(at + 4, true));
+    const second = stops(view.getInt32(at + 8, true)) | stops(view.getInt32(at + 12, true));
+    if (((first | second) & TOP_BITS) !== 0) break;
+  }
+  return at;
 }
 
-/** Stops only before the next quote and any backslashes that lead up to it, which is all that decides where a string ends. */
-export const trustingSkip =
-  (bytes: Uint8Array): Skip =>
-  (from) => {
-    const quote = bytes.indexOf(QUOTE, from);
-    let at = quote < 0 ? bytes.length : quote;
-    while (at > from && bytes[at - 1] === BACKSLASH) at--;
-    return at;
-  };
+/** Only a quote, and any backslashes that lead up to it, decide where a string ends. */
+function leap(bytes: Uint8Array, from: number): number {
+  const quote = bytes.indexOf(QUOTE, from);
+  let at = quote < 0 ? bytes.length : quote;
+  while (at > from && bytes[at - 1] === BACKSLASH) at--;
+  return at;
+}
 
-export function skipPlainText(bytes: Uint8Array, from: number, skip: Skip | undefined): number {
+/**
+ * Crosses the part of a string that needs no closer look, which is nearly all of most bodies, and may stop early.
+ * Unless `isChecked`, it also crosses what could only be a fault.
+ */
+export function skipWords(bytes: Uint8Array, view: DataView, from: number, isChecked: boolean): number {
   const { length } = bytes;
+  for (let at = from; ; at += 4) {
+    if (at === from + NEAR) at = isChecked ? stride(view, at, length) : leap(bytes, at);
+    if (at + 4 > length) return at;
+    const found = stops(view.getInt32(at, true)) & TOP_BITS;
+    if (found !== 0) return at + ((31 - Math.clz32(found & -found)) >> 3);
+  }
+}
+
+/** The same in a chunk too small to be worth a view. */
+export function skipBytes(bytes: Uint8Array, from: number): number {
   let at = from;
-  for (const near = skip ? Math.min(from + NEAR, length) : length; at < near; at++)
-    if (IS_PLAIN[bytes[at] ?? 0] === 0) return at;
-  if (skip && at < length) at = skip(at);
-  while (at < length && IS_PLAIN[bytes[at] ?? 0] === 1) at++;
+  for (const { length } = bytes; at < length && IS_PLAIN[bytes[at] ?? 0] === 1;) at++;
   return at;
 }
 

@@ -142,8 +142,25 @@ test('in a long string, every kind of byte is judged as JSON.parse judges it, at
     '\u00a2',
     '\u0700',
   ]) {
-    for (let place = 600; place < 616; place++) {
+    for (let place = 1100; place < 1120; place++) {
       agreesWithJsonParse(`["${'a'.repeat(place)}${odd}${'z'.repeat(40)}"]`, []);
     }
   }
+});
+
+test('a watcher that takes no faults finds what follows a long string, whatever that holds and wherever it is cut', () => {
+  const content = fc.array(
+    fc.constantFrom('a'.repeat(37), 'b'.repeat(700), '"', '\\', '\n', 'é', '","taskId":"decoy'),
+    { size: 'medium' },
+  );
+  fc.assert(
+    fc.property(content, cuts(), (pieces, places) => {
+      const found = [];
+      const scanner = new JsonScanner(WATCHED, { scalar: (_tag, _kind, id) => found.push(id), open() {} }, JSON_LIMITS);
+      for (const chunk of cutUp(JSON.stringify({ text: pieces.join(''), taskId: 'real' }), places))
+        scanner.write(Buffer.from(chunk));
+      expect(found).toEqual(['real']);
+    }),
+    seeded(1000),
+  );
 });

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { Client } from 'undici';
 import { compare, median, table, whole } from './compare.js';
 import { optionsFor } from './load.js';
@@ -6,7 +7,8 @@ import { readCard, send, trigger } from './payloads.js';
 const ROWS = [
   ['Small call', 32, () => send()],
   ['Small call, A2A 1.0', 32, () => send({ version: '1.0' })],
-  ['Small call that chooses its context', 32, () => send({ continues: true })],
+  ['Small call that chooses its context', 32, () => send({ contextOf: () => randomUUID() })],
+  ['Small call in a context that it owns', 32, () => send({ contextOf: (caller) => `context-of-${caller}` })],
   ['Small call, 512 connections', 512, () => send()],
   ['Small call, 1 connection', 1, () => send()],
   ['20 KB of prose', 32, () => send({ content: 'prose', bytes: 20e3 })],

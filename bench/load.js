@@ -2,15 +2,12 @@ import { Client } from 'undici';
 
 /** Each call goes to the next agent, from a caller that steps at another pace, so that the pairs keep changing. */
 export function optionsFor({ paths, tokens }, kind, turn) {
+  const caller = (turn * 7 + Math.floor(turn / paths.length)) % tokens.length;
   return {
     method: kind.method,
     path: paths[turn % paths.length] + (kind.suffix ?? ''),
-    headers: [
-      'authorization',
-      `Bearer ${tokens[(turn * 7 + Math.floor(turn / paths.length)) % tokens.length]}`,
-      ...kind.headers,
-    ],
-    body: kind.body(),
+    headers: ['authorization', `Bearer ${tokens[caller]}`, ...kind.headers],
+    body: kind.body(caller),
   };
 }
 

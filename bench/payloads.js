@@ -1,4 +1,4 @@
-import { hash, randomUUID } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 export const KEY = 'the-agents-own-key';
 export const AGENTS = 1000;
@@ -43,7 +43,7 @@ const CONTENT = {
 };
 
 /** A kind of request, with the check that each reply to it must pass. */
-export function send({ content = 'short', bytes = 0, version = '0.3', continues = false } = {}) {
+export function send({ content = 'short', bytes = 0, version = '0.3', contextOf } = {}) {
   const { kind, ...part } = CONTENT[content](bytes);
   const isV1 = version === '1.0';
   const parts = [isV1 ? part : { kind, ...part }];
@@ -65,7 +65,7 @@ export function send({ content = 'short', bytes = 0, version = '0.3', continues 
   return {
     method: 'POST',
     headers: ['content-type', 'application/json', ...(isV1 ? ['a2a-version', '1.0'] : [])],
-    body: continues ? () => bodyWith({ contextId: randomUUID() }) : () => fixed,
+    body: contextOf ? (caller) => bodyWith({ contextId: contextOf(caller) }) : () => fixed,
     isRight: (reply) => reply.subarray(-echoed.length - afterParts, -afterParts).equals(echoed),
   };
 }

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { setFlagsFromString } from 'node:v8';
 import { createGateway } from './gateway.js';
 import { readSettings, type Flags } from './settings.js';
@@ -9,9 +8,8 @@ export async function serve(flags: Flags): Promise<void> {
   // few of them. This pins the limit at the most that it ever allows by itself.
   setFlagsFromString('--heap-growing-percent=300');
 
-  const stop = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)));
   // npm passes on a signal that the terminal has already sent to us, so a repeat must not cut the shutdown short.
-  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => undefined);
+  const stop = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
 
   const gateway = await createGateway({
     settings: readSettings(flags, process.env),

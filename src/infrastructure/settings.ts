@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { messageOf } from '../application/effects.js';
+import { unlessBlank, type Environment } from '../application/environment.js';
 import type { Limits } from '../domain/limits.js';
 import { Secret } from '../domain/secret.js';
 import { flagOf, SETTING_NAMES, SETTINGS, variableOf, type SettingName } from './setting-table.js';
 import { StartupError } from './startup-error.js';
 
-type Environment = Readonly<Record<string, string | undefined>>;
 export type Flags = Readonly<Partial<Record<SettingName, string>>>;
 
 export type Settings = { readonly [Name in SettingName]: ReturnType<(typeof SETTINGS)[Name]['read']> } & {
@@ -14,9 +14,6 @@ export type Settings = { readonly [Name in SettingName]: ReturnType<(typeof SETT
 };
 
 const MIN_TOKEN_LENGTH = 32;
-
-/** A variable that is set and blank, as templates leave them, counts as not set. */
-const unlessBlank = (text: string | undefined) => (text?.trim() === '' ? undefined : text?.trim());
 
 function readSetting(name: SettingName, flags: Flags, environment: Environment): unknown {
   let variable = unlessBlank(environment[variableOf(name)]);

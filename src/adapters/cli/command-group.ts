@@ -2,7 +2,8 @@ import { Option, type Command } from 'commander';
 import { ApiClient } from './api-client.js';
 import { CommandError } from './command-error.js';
 import { Output } from './output.js';
-import { DEFAULT_URL, readTarget, type Environment, type TargetFlags } from './target.js';
+import { type Environment } from '../../application/environment.js';
+import { DEFAULT_URL, readTarget, type TargetFlags } from './target.js';
 import { Terminal, type Streams } from './terminal.js';
 
 /** What the commands take from the process that runs them. */

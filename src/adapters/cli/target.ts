@@ -1,8 +1,7 @@
+import { variable, type Environment } from '../../application/environment.js';
 import { Secret } from '../../domain/secret.js';
 import { CommandError } from './command-error.js';
 import { readText } from './read-text.js';
-
-export type Environment = Readonly<Record<string, string | undefined>>;
 
 export interface TargetFlags {
   readonly org?: string;
@@ -22,12 +21,6 @@ export interface Target {
 }
 
 export const DEFAULT_URL = 'http://127.0.0.1:8700';
-
-/** A variable that is set and blank, as templates leave them, counts as not set. */
-export function variable(environment: Environment, name: string): string | undefined {
-  const value = environment[name]?.trim();
-  return value === '' ? undefined : value;
-}
 
 function readUrl(text: string): string {
   const url = URL.parse(text);

@@ -1,4 +1,4 @@
-import { variable } from '../../adapters/cli/target.js';
+import { variable } from '../../application/environment.js';
 import { messageOf } from '../../application/effects.js';
 import { Secret } from '../../domain/secret.js';
 import { SETTINGS } from '../setting-table.js';

@@ -1,6 +1,6 @@
-import { randomBytes } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { isLeft } from 'fp-ts/lib/Either.js';
+import { newTraceId, traceparentOf } from '../../../application/traces/trace-context.js';
 import { CARD_PATH, REMOTE_AGENT_PATH } from '../../../application/api/agent-urls.js';
 import { CardFields as Fields } from '../../../domain/a2a/card-fields.js';
 import { readCard, type CardEndpoint } from '../../../domain/a2a/card.js';
@@ -12,8 +12,6 @@ import { jsonIn, notGatehouse, pathTo, readJson, send } from '../http.js';
 import { refusal } from '../refusal.js';
 import type { Target } from '../target.js';
 import { METHODS, type Verb } from './wire.js';
-
-const hex = (bytes: number) => randomBytes(bytes).toString('hex');
 
 /** The documents of a reply: one, or one for each event of a stream. */
 async function* documentsIn(response: IncomingMessage): AsyncGenerator {
@@ -36,7 +34,7 @@ async function* documentsIn(response: IncomingMessage): AsyncGenerator {
 /** One agent, behind the gateway. The token goes to GATEHOUSE_URL alone, whatever address the card names. */
 export class AgentClient {
   /** Chosen here, so that even a reply that breaks off can be looked up. */
-  readonly traceId = hex(16);
+  readonly traceId = newTraceId();
   readonly #path: string;
 
   constructor(
@@ -85,7 +83,7 @@ export class AgentClient {
   }
 
   #headers(version: string) {
-    return { 'a2a-version': version, traceparent: `00-${this.traceId}-${hex(8)}-01` };
+    return { 'a2a-version': version, traceparent: traceparentOf(this.traceId) };
   }
 
   #resultOf(reply: unknown, { statusCode = 0 }: IncomingMessage): JsonObject {

@@ -16,6 +16,7 @@ export const rowOf = (key: string, numbers: number): OwnerRow => [
   numbers % NUMBERS,
 ];
 
+// Filters are stored, so their size and the choice of bits are part of the format: a change would hide past owners.
 const FILTER_BITS = 15;
 
 /** Spreads five of a key's characters over 32 bits. The key is a hash already. */

@@ -11,7 +11,7 @@ module.exports = {
     rule(
       'application-points-inward',
       { path: '^src/application/' },
-      { pathNot: ['^src/(domain|application)/', packages('fp-ts', 'io-ts'), '^(node:)?(crypto|util)$'] },
+      { pathNot: ['^src/(domain|application)/', packages('fp-ts', 'io-ts', 'lru-cache'), '^(node:)?(crypto|util)$'] },
     ),
     rule(
       'api-is-free-of-node',

@@ -1,12 +1,6 @@
-import * as folders from './access/folders.js';
-import { listMembers, removeMember, setMember } from './access/members.js';
-import * as roles from './access/roles.js';
-import * as tokens from './access/tokens.js';
-import * as users from './access/users.js';
-import { whoAmI } from './access/who-am-i.js';
+import { accessUseCases } from './access/operations.js';
 import type { Operation } from './api/routes.js';
-import { getStatus } from './installation/get-status.js';
-import * as tenants from './installation/tenants.js';
+import { installationUseCases } from './installation/operations.js';
 import { editAgent } from './remote-agent/edit-agent.js';
 import { getAgentHistory } from './remote-agent/get-agent-history.js';
 import { getAgent, listAgents } from './remote-agent/read-agents.js';
@@ -27,17 +21,6 @@ export const useCases: { readonly [Name in Operation]: UseCase<Name, keyof Servi
   removeAgent,
   getAgentHistory,
   listTraces,
-  whoAmI,
-  ...folders,
-  ...users,
-  ...tokens,
-  ...roles,
-  listTenantMembers: listMembers,
-  setTenantMember: setMember,
-  removeTenantMember: removeMember,
-  listFolderMembers: listMembers,
-  setFolderMember: setMember,
-  removeFolderMember: removeMember,
-  ...tenants,
-  getStatus,
+  ...accessUseCases,
+  ...installationUseCases,
 };

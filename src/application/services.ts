@@ -1,32 +1,26 @@
 import type { Limits } from '../domain/limits.js';
 import type { NetworkGuard } from '../domain/network/guard.js';
+import type { AccessServices } from './access/services.js';
 import type { OpenCalls } from './call/open-calls.js';
-import type { Journals } from './history/journals.js';
-import type { SealedValues } from './history/sealed-values.js';
+import type { HistoryServices } from './history/services.js';
 import type { CardSource } from './ports/card-source.js';
-import type { KeyRing } from './ports/key-ring.js';
 import type { Log } from './ports/log.js';
 import type { TaskOwners } from './ports/task-owners.js';
 import type { Upstream } from './ports/upstream.js';
 import type { AgentIndex } from './projections/agent-index.js';
-import type { Directory } from './projections/directory.js';
 import type { PreparedAgents } from './projections/prepared-agents.js';
 import type { TraceRecorder } from './traces/trace-recorder.js';
 
 /** Everything that a use case can ask for. Each one picks the few that it needs. */
-export interface Services {
+export interface Services extends HistoryServices, AccessServices {
   readonly limits: Limits;
   /** Without a trailing slash. A function, since a port chosen by the system is known only once the server listens. */
   readonly publicUrl: () => string;
   /** Milliseconds since 1970. */
   readonly now: () => number;
   readonly log: Log;
-  readonly keys: KeyRing;
   readonly guardOf: (tenantPath: string) => NetworkGuard;
 
-  readonly journals: Journals;
-  readonly sealed: SealedValues;
-  readonly directory: Directory;
   readonly agentIndex: AgentIndex;
   readonly prepared: PreparedAgents;
 

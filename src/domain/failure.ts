@@ -1,4 +1,4 @@
-import type { Permission } from './access/permissions.js';
+import type { AccessFailure, AccessThing } from './access/failures.js';
 
 /** Why a URL could not be reached. `detail` may name the host, so it is for traces and editors, never for callers. */
 export type DialFailure =
@@ -8,28 +8,18 @@ export type DialFailure =
 
 /** Every expected failure. Only bugs throw. */
 export type Failure =
-  // Who is asking
-  | { readonly type: 'TokenMissing' }
-  | { readonly type: 'TokenInvalid' }
-  | { readonly type: 'TokenExpired' }
-  | { readonly type: 'TokenForOtherTenant' }
-  | { readonly type: 'IdentityDisabled' }
-  // What they may do
-  | { readonly type: 'NoFolderAccess' }
-  | { readonly type: 'PermissionMissing'; readonly permission: Permission }
-  | { readonly type: 'GrantExceedsOwn'; readonly what: string }
+  | AccessFailure
+  // Secrets
+  | { readonly type: 'SecretLost' }
   | { readonly type: 'SecretWouldMove'; readonly header: string; readonly destination: string }
   // Changes
   | { readonly type: 'InvalidInput'; readonly problem: string }
   | {
       readonly type: 'NotFound';
-      readonly what: 'route' | 'organization' | 'tenant' | 'user' | 'token' | 'role' | 'member';
+      readonly what: 'route' | 'organization' | 'tenant' | AccessThing;
     }
-  | { readonly type: 'NameTaken'; readonly what: 'organization' | 'tenant' | 'folder' | 'user' | 'role' | 'agent' }
+  | { readonly type: 'NameTaken'; readonly what: 'organization' | 'tenant' | 'agent' | AccessThing }
   | { readonly type: 'SlugTaken' }
-  | { readonly type: 'LastAdministrator' }
-  | { readonly type: 'RoleIsBuiltIn' }
-  | { readonly type: 'RoleInUse' }
   | { readonly type: 'FolderNotEmpty' }
   | { readonly type: 'StaleRevision'; readonly current: number }
   | { readonly type: 'ChangedMeanwhile' }

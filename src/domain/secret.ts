@@ -26,4 +26,6 @@ export interface Sealed {
   readonly id: string;
   /** SHA-256 of the stored bytes, which ties the value into the hash chain without revealing it. */
   readonly hash: string;
+  /** The key that it is sealed with; null for a value that is no secret, and is kept in the clear. */
+  readonly keyId: string | null;
 }

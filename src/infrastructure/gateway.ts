@@ -7,9 +7,9 @@ import { finishRemovals } from '../application/remote-agent/remove-agent.js';
 import type { Services } from '../application/services.js';
 import type { Failure } from '../domain/failure.js';
 import type { Secret } from '../domain/secret.js';
-import { compose, type Adapters } from './composition.js';
+import { compose, SERVICES, type Adapters } from './composition/compose.js';
 import { createHttpServer, listen } from './http-server.js';
-import type { Settings } from './settings.js';
+import type { Settings } from './settings/settings.js';
 import { orRefuseToStart } from './startup-error.js';
 
 export interface GatewayOptions {
@@ -26,25 +26,6 @@ export interface Gateway {
   /** Lets open calls finish within the grace period, and closes the stores. */
   close(): Promise<void>;
 }
-
-const SERVICES = [
-  'limits',
-  'publicUrl',
-  'now',
-  'log',
-  'keys',
-  'guardOf',
-  'journals',
-  'sealed',
-  'directory',
-  'agentIndex',
-  'prepared',
-  'cardSource',
-  'upstream',
-  'taskOwners',
-  'traces',
-  'openCalls',
-] as const;
 
 /** After the calls have ended: time for their last bytes, and for management requests under way. */
 const LAST_WORDS_MS = 2000;

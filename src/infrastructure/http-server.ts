@@ -2,7 +2,7 @@ import { isIPv6, type AddressInfo } from 'node:net';
 import { fastify, type FastifyInstance } from 'fastify';
 import { gatehouseHttp, handleError, refuse, type HttpOptions } from '../adapters/http/plugin.js';
 import { messageOf } from '../application/effects.js';
-import type { Settings } from './settings.js';
+import type { Settings } from './settings/settings.js';
 import { StartupError } from './startup-error.js';
 
 /** Lets the gateway's own check of a slow request, which has a better message, come before Node's. */

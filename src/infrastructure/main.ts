@@ -1,8 +1,8 @@
 import { addClientCommands, failureLine, newProgram } from '../adapters/cli/program.js';
 import { processStreams } from '../adapters/cli/terminal.js';
 import type { RecoverFlags } from './recover.js';
-import { flagOf, SETTING_NAMES, SETTINGS, variableOf } from './setting-table.js';
-import type { Flags } from './settings.js';
+import { flagOf, SETTING_NAMES, SETTINGS, variableOf } from './settings/table.js';
+import type { Flags } from './settings/settings.js';
 
 // The server's modules are loaded only by the commands that run it, which keeps the client commands quick to start.
 const program = newProgram().commandsGroup('Run on this machine:');

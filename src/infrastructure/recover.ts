@@ -1,9 +1,9 @@
 import { isLeft } from 'fp-ts/lib/Either.js';
 import { recoverAdministrator } from '../application/installation/recover-administrator.js';
 import { Name } from '../domain/names.js';
-import { compose } from './composition.js';
+import { compose } from './composition/compose.js';
 import { holdsInstallation } from './data-directory.js';
-import { readSettings } from './settings.js';
+import { readSettings } from './settings/settings.js';
 import { orRefuseToStart, StartupError } from './startup-error.js';
 
 export interface RecoverFlags {

@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import { createGateway } from './gateway.js';
-import { readSettings, type Flags } from './settings.js';
+import { readSettings, type Flags } from './settings/settings.js';
 
 /** Runs the gateway in the foreground until it is told to stop. Its log goes to stderr. */
 export async function serve(flags: Flags): Promise<void> {

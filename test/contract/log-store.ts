@@ -55,7 +55,7 @@ export function logStoreContract(open) {
       await log.commit('a', 0, written, []);
       expect(await log.commit('a', expected, events('a', 3, expected), [orphan])).toBe('conflict');
       expect(await all(log.readStream('a', 0))).toEqual(written);
-      expect(await sealed.read(orphan.id)).toBeUndefined();
+      expect(await sealed.read([orphan.id])).toEqual([]);
     });
 
     test('of concurrent commits at one revision, exactly one wins, whole', async () => {
@@ -102,7 +102,7 @@ export function logStoreContract(open) {
     test('values go in with their event, and are erased with their owner while the event stays', async () => {
       const values = [value('gone'), value('gone'), value('kept')];
       await log.commit('a', 0, events('a', 1), values);
-      const readAll = () => Promise.all(values.map(({ id }) => sealed.read(id)));
+      const readAll = () => Promise.all(values.map(async ({ id }) => (await sealed.read([id]))[0]));
       expect(await readAll()).toEqual(values);
 
       await sealed.erase(['gone', 'never-there']);

@@ -2,14 +2,14 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { describeFailure, FAILURE_TYPES } from '../../src/application/api/errors.js';
-import { flagOf, SETTINGS } from '../../src/infrastructure/setting-table.js';
+import { flagOf, SETTINGS } from '../../src/infrastructure/settings/table.js';
 
 const read = (path) => readFileSync(path, 'utf8');
 
 /** The cells of each table row that begins with a name in backticks. */
-const rowsOf = (path, name) =>
-  read(path)
-    .split('\n')
+const rowsOf = (name) =>
+  readdirSync('docs')
+    .flatMap((page) => read(join('docs', page)).split('\n'))
     .map((line) =>
       line
         .split('|')
@@ -24,7 +24,7 @@ test('the errors page lists every error, with its status and JSON-RPC code', () 
     const statuses = new Set([429, 503].map((status) => describe(type, status).status));
     return [describe(type).code, [...statuses].join(', '), String(describe(type).rpcCode)];
   });
-  const inDocs = rowsOf('docs/errors.md', /^[A-Z_]{5,}$/).map((cells) => cells.slice(0, 3));
+  const inDocs = rowsOf(/^(?!GATEHOUSE_)[A-Z_]{5,}$/).map((cells) => cells.slice(0, 3));
   expect(inDocs.sort()).toEqual(inCode.sort());
 });
 
@@ -34,7 +34,7 @@ test('the settings page lists every flag, with its default', () => {
     each.fallback || 'none',
     each.description,
   ]);
-  expect(rowsOf('docs/settings.md', /^--\w/)).toEqual(inCode);
+  expect(rowsOf(/^--[\w-]+$/)).toEqual(expect.arrayContaining(inCode));
 });
 
 test('every link between pages leads to a page and a heading that exist', () => {

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { createGateway } from '../../src/infrastructure/gateway.js';
-import { readSettings } from '../../src/infrastructure/settings.js';
+import { readSettings } from '../../src/infrastructure/settings/settings.js';
 import { openCall, sseEvent } from '../support/a2a.js';
 import { apiClient } from '../support/api.js';
 import { getTask, resultOf, SSE } from '../support/call-bed.js';

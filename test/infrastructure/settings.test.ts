@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { limitsOf, readSettings } from '../../src/infrastructure/settings.js';
+import { limitsOf, readSettings } from '../../src/infrastructure/settings/settings.js';
 import { scratchFile } from '../support/scratch-file.js';
 
 const MiB = 2 ** 20;

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { onTestFinished } from 'vitest';
 import { createGateway } from '../../src/infrastructure/gateway.js';
-import { readSettings } from '../../src/infrastructure/settings.js';
+import { readSettings } from '../../src/infrastructure/settings/settings.js';
 import { apiClient } from './api.js';
 import { scratchDirectory } from './gateway.js';
 

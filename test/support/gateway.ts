@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -89,6 +89,9 @@ export async function startGateway({ flags = {}, env = {} } = {}) {
       await gateway.kill();
       rmSync(dataDir, { recursive: true, force: true });
     },
+
+    /** Every byte that it has stored, whichever the store, for a test that looks for what must not be there. */
+    stored: async () => Buffer.concat(readdirSync(dataDir).map((name) => readFileSync(join(dataDir, name)))),
 
     /** A management API client with this token. */
     as: (token, tenant = 'default/default') => apiClient(gateway.url, token, tenant),

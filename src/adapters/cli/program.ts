@@ -1,14 +1,10 @@
 import { Command } from 'commander';
 import { CommandGroup, type Surroundings } from './command-group.js';
+import { addAccessCommands } from './commands/access.js';
 import { addAgentCommands } from './commands/agent.js';
 import { addCallCommand } from './commands/call.js';
-import { addFolderCommands } from './commands/folder.js';
 import { addInstallationCommands } from './commands/installation.js';
-import { addMemberCommands } from './commands/member.js';
-import { addRoleCommands } from './commands/role.js';
-import { addTokenCommands } from './commands/token.js';
 import { addTraceCommand } from './commands/traces.js';
-import { addUserCommands } from './commands/user.js';
 import { oneLine } from './text.js';
 
 export const failureLine = (message: string): string => `gatehouse: ${oneLine(message)}\n`;
@@ -31,11 +27,7 @@ export function addClientCommands(program: Command, surroundings: Surroundings):
   addAgentCommands(root);
   addCallCommand(root);
   addTraceCommand(root);
-  addFolderCommands(root);
-  addUserCommands(root);
-  addTokenCommands(root);
-  addRoleCommands(root);
-  addMemberCommands(root);
+  addAccessCommands(root);
   addInstallationCommands(root);
   return program;
 }

@@ -7,6 +7,7 @@ import { newTraceId } from '../../application/traces/trace-context.js';
 import { invalidInput, type Failure } from '../../domain/failure.js';
 import { a2aRoutes } from './a2a-routes.js';
 import { sendProblem, sendRpcError } from './answers.js';
+import { identityRoutes } from './identity-routes.js';
 import { managementRoutes } from './management-routes.js';
 
 export interface HttpOptions {
@@ -59,6 +60,7 @@ export const gatehouseHttp: FastifyPluginAsync<HttpOptions> = async (app, { serv
   });
   app.get('/openapi.json', () => openApiDocument(services.publicUrl()));
 
+  await app.register(identityRoutes, { services });
   await app.register((scope, _, done) => {
     managementRoutes(scope, services);
     done();

@@ -30,10 +30,15 @@ export function memoryStore(): { readonly events: EventStore; readonly sealed: S
   };
 
   const sealed: SealedStore = {
-    read: (id) => Promise.resolve(values.get(id)),
+    read: (ids) => Promise.resolve(ids.flatMap((id) => values.get(id) ?? [])),
+    put(added) {
+      for (const value of added) if (!values.has(value.id)) values.set(value.id, value);
+      return Promise.resolve();
+    },
     erase(owners) {
       const gone = new Set(owners);
       for (const { id, owner } of values.values()) if (gone.has(owner)) values.delete(id);
+      for (const name of gone) slots.delete(name);
       return Promise.resolve();
     },
     readSlot: (name) => Promise.resolve(slots.get(name)),

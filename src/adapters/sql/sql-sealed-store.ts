@@ -1,3 +1,4 @@
+import type { StoredValue } from '../../application/ports/event-store.js';
 import type { SealedStore } from '../../application/ports/sealed-store.js';
 import { statement, type Database } from './database.js';
 import type { LogTables } from './log-tables.js';
@@ -5,17 +6,24 @@ import type { LogTables } from './log-tables.js';
 export class SqlSealedStore implements SealedStore {
   constructor(private readonly database: Database<LogTables>) {}
 
-  async read(id: string) {
-    const [value] = await this.database.read(
-      this.database.builder.selectFrom('sealed_values').selectAll().where('id', '=', id),
-    );
-    return value;
+  read(ids: readonly string[]) {
+    return this.database.read(this.database.builder.selectFrom('sealed_values').selectAll().where('id', 'in', ids));
+  }
+
+  async put(values: readonly StoredValue[]): Promise<void> {
+    const insert = this.database.builder.insertInto('sealed_values').onConflict((conflict) => conflict.doNothing());
+    await this.database.write(values.map((value) => statement(insert.values(value))));
   }
 
   async erase(owners: readonly string[]): Promise<void> {
     if (owners.length === 0) return;
-    const values = this.database.builder.deleteFrom('sealed_values');
-    await this.database.write(owners.map((owner) => statement(values.where('owner', '=', owner))));
+    const { builder } = this.database;
+    await this.database.write(
+      owners.flatMap((owner) => [
+        statement(builder.deleteFrom('sealed_values').where('owner', '=', owner)),
+        statement(builder.deleteFrom('slots').where('name', '=', owner)),
+      ]),
+    );
     await this.database.scrub();
   }
 

@@ -11,7 +11,7 @@ import { memberView } from './views.js';
 
 // Each of these serves two routes: one for a folder, and one for the whole tenant.
 type Needs = Pick<Services, 'journals'>;
-interface Where {
+export interface Where {
   readonly params: { readonly folderKey?: FolderKey };
 }
 type Who = Where & { readonly params: { readonly identityId: IdentityId } };

@@ -1,30 +1,17 @@
 import type { Failure } from '../../domain/failure.js';
-
-type Of<Type extends Failure['type']> = Extract<Failure, { readonly type: Type }>;
-
-type Row<F> = readonly [
-  status: number | ((failure: F) => number),
-  message: string | ((failure: F) => string),
-  rpcCode?: number,
-];
+import { ACCESS_ERRORS } from './access-errors.js';
+import type { ErrorTable, Row } from './error-table.js';
 
 /** JSON-RPC's code for a server's own errors. The protocol assigns none to most of what a gateway refuses. */
 const SERVER_ERROR = -32000;
 
-/** Each failure's HTTP status, message and JSON-RPC code. No message names an upstream host to a caller. */
-const TABLE: { readonly [Type in Failure['type']]: Row<Of<Type>> } = {
-  TokenMissing: [401, 'Send a Gatehouse token in the header Authorization: Bearer.'],
-  TokenInvalid: [401, 'The token is unknown or has been revoked. Ask for a new one.'],
-  TokenExpired: [401, 'The token has expired. Ask for a new one.'],
-  TokenForOtherTenant: [401, 'The token is for another organization or tenant than the one in the URL.'],
-  IdentityDisabled: [401, "The token's user is disabled. An administrator can enable them."],
+const TABLE: ErrorTable<Failure> = {
+  ...ACCESS_ERRORS,
 
-  NoFolderAccess: [403, 'The folder does not exist, or you have no access to it. Ask its administrator to add you.'],
-  PermissionMissing: [
-    403,
-    (f) => `This needs the permission ${f.permission}. Ask an administrator for a role that has it.`,
+  SecretLost: [
+    502,
+    'A secret that this needs was sealed under a master key that is lost. An editor must enter it again.',
   ],
-  GrantExceedsOwn: [403, (f) => `This would grant ${f.what}, which you do not hold yourself. Ask someone who does.`],
   SecretWouldMove: [
     403,
     (f) =>
@@ -36,9 +23,6 @@ const TABLE: { readonly [Type in Failure['type']]: Row<Of<Type>> } = {
   NotFound: [404, (f) => `There is no such ${f.what}.`],
   NameTaken: [409, (f) => `Another ${f.what} already has that name. Choose a different one.`],
   SlugTaken: [409, 'Another agent in the folder already has that slug. Choose a different one.'],
-  LastAdministrator: [409, 'This would leave the tenant without an enabled Administrator. Appoint another first.'],
-  RoleIsBuiltIn: [409, 'Built-in roles cannot be changed or deleted. Create a custom role instead.'],
-  RoleInUse: [409, 'Someone still holds the role. Take it from them first.'],
   FolderNotEmpty: [409, 'The folder still holds agents. Remove them first.'],
   StaleRevision: [
     412,

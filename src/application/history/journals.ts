@@ -20,3 +20,6 @@ export const createJournals = (store: EventStore, keys: KeyRing, now: () => numb
 });
 
 export type Journals = ReturnType<typeof createJournals>;
+
+/** Those whose streams belong to a folder. */
+export const folderJournals = ({ agents }: Journals) => [agents];

@@ -1,41 +1,65 @@
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import type { Failure } from '../../domain/failure.js';
 import { Secret, type Sealed } from '../../domain/secret.js';
-import { fromStore, newId, sha256, type Attempt } from '../effects.js';
+import { fail, fromStore, newId, sha256, type Attempt } from '../effects.js';
 import type { StoredValue } from '../ports/event-store.js';
 import type { KeyRing } from '../ports/key-ring.js';
 import type { SealedStore } from '../ports/sealed-store.js';
 
+/** The value is stored only when it is committed with the event that holds its reference. */
+export interface NewValue {
+  readonly reference: Sealed;
+  readonly value: StoredValue;
+}
+
 const bindingOf = ({ owner, id }: Pick<StoredValue, 'owner' | 'id'>): string => `${owner}/${id}`;
 
-/** Secrets and cards, which are sealed beside the log so that they can be erased while the history stays whole. */
+const newValue = (value: StoredValue, keyId: string | null): NewValue => ({
+  reference: { id: value.id, hash: sha256(value.bytes), keyId },
+  value,
+});
+
+/** Secrets and cards, which are kept beside the log so that they can be erased while the history stays whole. */
 export class SealedValues {
   constructor(
     private readonly store: SealedStore,
     private readonly keys: KeyRing,
   ) {}
 
-  /** The value is stored only when it is committed with the event that holds its reference. */
-  seal(owner: string, plain: Secret): { readonly reference: Sealed; readonly value: StoredValue } {
+  seal(owner: string, plain: Secret): NewValue {
     const id = newId();
     const bytes = this.keys.seal(plain.reveal(), bindingOf({ owner, id }));
-    return { reference: { id, hash: sha256(bytes) }, value: { id, owner, bytes } };
+    return newValue({ id, owner, bytes }, this.keys.sealKeyId);
   }
 
-  open({ id, hash }: Sealed): Attempt<Secret> {
-    return pipe(
-      fromStore(() => this.store.read(id)),
-      TE.flatMapEither((value) => {
-        const plain = value && sha256(value.bytes) === hash ? this.keys.open(value.bytes, bindingOf(value)) : undefined;
+  /** For what is too large for an event and is no secret. It outlives a lost master key. */
+  inTheClear(owner: string, text: string): NewValue {
+    return newValue({ id: newId(), owner, bytes: new TextEncoder().encode(text) }, null);
+  }
+
+  /** Whether the value was sealed under a master key that has since been lost, and so must be given again. */
+  isLost({ keyId }: Sealed): boolean {
+    return keyId !== null && !this.keys.has(keyId);
+  }
+
+  open(reference: Sealed): Attempt<Secret> {
+    if (this.isLost(reference)) return fail({ type: 'SecretLost' });
+    const { id, hash, keyId } = reference;
+    const read = (value: StoredValue) =>
+      keyId === null ? new TextDecoder().decode(value.bytes) : this.keys.open(value.bytes, bindingOf(value));
+    return TE.flatMapEither(
+      fromStore(() => this.store.read([id])),
+      ([value]) => {
+        const plain = value && sha256(value.bytes) === hash ? read(value) : undefined;
         return plain === undefined
           ? E.left<Failure>({ type: 'HistoryDamaged', detail: `The sealed value ${id} is missing or has been altered` })
           : E.right(new Secret(plain));
-      }),
+      },
     );
   }
 
+  /** Erases the values of these owners, and the slots of these names. */
   erase(owners: readonly string[]): Attempt<void> {
     return fromStore(() => this.store.erase(owners));
   }

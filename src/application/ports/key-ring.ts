@@ -1,5 +1,19 @@
+export interface Signature {
+  /** Ed25519, as SPKI in base64. */
+  readonly publicKey: string;
+  readonly signature: string;
+}
+
+/** The installation's keys. New writes use the newest of each kind, and a rotation adds newer ones. */
 export interface KeyRing {
   readonly installationId: string;
+  readonly macKeyId: string;
+  readonly sealKeyId: string;
+  /** Of every signing key that the installation has had. */
+  readonly publicKeys: readonly string[];
+
+  /** False for a key that went with a lost master key. */
+  has(keyId: string): boolean;
 
   mac(hash: string): { readonly keyId: string; readonly mac: string };
   verifies(hash: string, keyId: string, mac: string): boolean;
@@ -7,4 +21,9 @@ export interface KeyRing {
   /** The result opens only with the same `binding`, so it cannot be passed off as another's. */
   seal(plain: string, binding: string): Uint8Array;
   open(sealed: Uint8Array, binding: string): string | undefined;
+
+  sign(text: string): Signature;
+
+  /** A key of 32 bytes for one purpose. A rotation changes it, which voids whatever was made with it. */
+  derive(purpose: string): Uint8Array;
 }

@@ -1,10 +1,14 @@
 import type { StoredValue } from './event-store.js';
 
-/** What is kept beside the log because it must be erasable or replaceable. It holds only bytes that are sealed. */
+/** What is kept beside the log because it must be erasable or replaceable. Secrets reach it only sealed. */
 export interface SealedStore {
-  /** A value that was committed with an event. */
-  read(id: string): Promise<StoredValue | undefined>;
+  /** Those of these values that exist, in any order. They were committed with events. */
+  read(ids: readonly string[]): Promise<readonly StoredValue[]>;
 
+  /** For an event store that cannot keep values itself: they go in here first. One that exists is left as it is. */
+  put(values: readonly StoredValue[]): Promise<void>;
+
+  /** Erases the values of these owners, and the slots of these names. */
   erase(owners: readonly string[]): Promise<void>;
 
   readSlot(name: string): Promise<Uint8Array | undefined>;

@@ -7,7 +7,7 @@ import type { Tenant } from '../../domain/installation/installation.js';
 import type { FolderKey } from '../../domain/names.js';
 import { DestinationTrails } from '../../domain/remote-agent/destination-trails.js';
 import type { Attempt } from '../effects.js';
-import { THE_INSTALLATION, type Journals } from '../history/journals.js';
+import { folderJournals, THE_INSTALLATION, type Journals } from '../history/journals.js';
 
 /** A tenant with its live state. */
 export interface TenantView extends Tenant {
@@ -75,18 +75,25 @@ export class Directory {
 
   /** Folds every configuration stream, each found through one that was read before it. */
   load(): Attempt<unknown> {
-    const { installation, access, tokens, agents } = this.journals;
+    const { installation, access, tokens } = this.journals;
+    const loadFolder = (key: string) =>
+      TE.sequenceSeqArray(folderJournals(this.journals).map((journal): Attempt<unknown> => journal.load(key)));
     const loadTenant = (id: string) => TE.flatMap(access.load(id), () => tokens.load(id));
     return pipe(
       installation.load(THE_INSTALLATION),
       TE.flatMap(() => TE.traverseSeqArray(loadTenant)([...this.#tenants.keys()])),
-      TE.flatMap(() => TE.traverseSeqArray((key: string) => agents.load(key))([...this.#tenantOfFolder.keys()])),
+      TE.flatMap(() => TE.traverseSeqArray(loadFolder)([...this.#tenantOfFolder.keys()])),
     );
   }
 
   /** Revoked tokens are found too: whether one still stands is for the tenant's state to say. */
   principal(tokenHash: string): Principal | undefined {
     return this.#principals.get(tokenHash);
+  }
+
+  /** The tenant whose stream has this key: its own id, or the key of a folder that it has or had. */
+  tenantOf(key: string): TenantView | undefined {
+    return this.#tenants.get(key) ?? this.#tenantOfFolder.get(key);
   }
 
   #addTenant(tenant: Tenant): void {

@@ -60,9 +60,9 @@ export class PreparedAgents {
   }
 
   /** The stored card. It is not kept in memory: calls have no use for it. */
-  published({ card }: RemoteAgent): Attempt<AgentCard> {
+  published({ card: { document, unmasked } }: RemoteAgent): Attempt<AgentCard> {
     return pipe(
-      this.sealed.open(card.document),
+      this.sealed.open(unmasked && !this.sealed.isLost(unmasked) ? unmasked : document),
       TE.flatMapEither((text) => readCard(JSON.parse(text.reveal()))),
     );
   }

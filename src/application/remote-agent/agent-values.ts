@@ -1,14 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import type { AgentCard } from '../../domain/a2a/card.js';
+import { withQueriesMasked, type AgentCard } from '../../domain/a2a/card.js';
 import type { AgentId } from '../../domain/names.js';
 import { masked, type Address } from '../../domain/network/address.js';
 import { headerNamed, type Header, type HeaderInput } from '../../domain/remote-agent/headers.js';
 import type { StoredCard } from '../../domain/remote-agent/remote-agent.js';
 import { Secret, type Sealed } from '../../domain/secret.js';
 import type { Attempt } from '../effects.js';
-import type { SealedValues } from '../history/sealed-values.js';
+import type { NewValue, SealedValues } from '../history/sealed-values.js';
 import type { StoredValue } from '../ports/event-store.js';
 import type { HeaderList } from '../ports/upstream.js';
 
@@ -69,38 +69,46 @@ export class AgentValues {
     );
   }
 
-  card({ published, endpoints }: AgentCard, stored?: StoredCard): Attempt<StoredCard> {
-    const text = JSON.stringify(published);
+  card(card: AgentCard, stored?: StoredCard): Attempt<StoredCard> {
+    const [text, shown] = [JSON.stringify(card.published), JSON.stringify(withQueriesMasked(card))];
     const isSame = (old: string) => isDeepStrictEqual(JSON.parse(old), JSON.parse(text));
-    return TE.flatMap(this.#keep(cardsOf(this.id), new Secret(text), stored?.document, isSame), (document) =>
-      stored?.document === document
-        ? TE.right(stored)
-        : pipe(
-            endpoints,
-            TE.traverseSeqArray(({ version, url }) =>
-              TE.map((address: Address) => ({ version, address }))(this.address(url)),
-            ),
-            TE.map((addresses) => ({ document, endpoints: addresses })),
-          ),
+    const add = pipe(
+      card.endpoints,
+      TE.traverseSeqArray(({ version, url }) =>
+        TE.map((address: Address) => ({ version, address }))(this.address(url)),
+      ),
+      TE.map((endpoints) => ({
+        document: this.#add(this.sealed.inTheClear(cardsOf(this.id), shown)),
+        ...(text !== shown && { unmasked: this.#add(this.sealed.seal(secretsOf(this.id), new Secret(text))) }),
+        endpoints,
+      })),
+    );
+    if (!stored) return add;
+    return TE.flatMap(this.#holds(stored.unmasked ?? stored.document, isSame), (same) =>
+      same ? TE.right(stored) : add,
     );
   }
 
   #secret(plain: Secret, stored: Sealed | undefined): Attempt<Sealed> {
-    return this.#keep(secretsOf(this.id), plain, stored, (old) => old === plain.reveal());
+    const add = () => this.#add(this.sealed.seal(secretsOf(this.id), plain));
+    if (!stored) return TE.fromIO(add);
+    return pipe(
+      this.#holds(stored, (old) => old === plain.reveal()),
+      TE.map((same) => (same ? stored : add())),
+    );
   }
 
-  #keep(owner: string, plain: Secret, stored: Sealed | undefined, isSame: (old: string) => boolean): Attempt<Sealed> {
-    const add = () => {
-      const { reference, value } = this.sealed.seal(owner, plain);
-      this.added.push(value);
-      return reference;
-    };
-    if (!stored) return TE.fromIO(add);
-    // A stored value that cannot be opened must not stand in the way of the one that replaces it.
+  /** A stored value that cannot be opened must not stand in the way of the one that replaces it. */
+  #holds(stored: Sealed, isSame: (old: string) => boolean): Attempt<boolean> {
     return pipe(
       this.sealed.open(stored),
-      TE.map((old) => (isSame(old.reveal()) ? stored : add())),
-      TE.orElse((failure) => (failure.type === 'HistoryDamaged' ? TE.fromIO(add) : TE.left(failure))),
+      TE.map((old) => isSame(old.reveal())),
+      TE.orElse((failure) => (failure.type === 'StoreUnavailable' ? TE.left(failure) : TE.right(false))),
     );
+  }
+
+  #add({ reference, value }: NewValue): Sealed {
+    this.added.push(value);
+    return reference;
   }
 }

@@ -12,8 +12,10 @@ export interface Endpoint {
 }
 
 export interface StoredCard {
-  /** The card as the agent published it. */
+  /** The card as the agent published it, less the query values of its URLs, which may be secrets. */
   readonly document: Sealed;
+  /** The card with those values, if it has any. */
+  readonly unmasked?: Sealed;
   readonly endpoints: readonly Endpoint[];
 }
 

@@ -6,7 +6,7 @@ import { processStreams } from '../../adapters/cli/terminal.js';
 import { newToken } from '../../application/access/authenticate.js';
 import { Secret } from '../../domain/secret.js';
 import { createGateway } from '../gateway.js';
-import { readSettings } from '../settings.js';
+import { readSettings } from '../settings/settings.js';
 import { startSampleAgent } from './sample-agent.js';
 import { tour } from './tour.js';
 

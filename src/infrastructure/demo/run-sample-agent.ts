@@ -1,7 +1,7 @@
 import { variable } from '../../application/environment.js';
 import { messageOf } from '../../application/effects.js';
 import { Secret } from '../../domain/secret.js';
-import { SETTINGS } from '../setting-table.js';
+import { SETTINGS } from '../settings/table.js';
 import { StartupError } from '../startup-error.js';
 import { startSampleAgent } from './sample-agent.js';
 

@@ -3,8 +3,9 @@ import type { KeyRing } from '../../application/ports/key-ring.js';
 import type { SealedStore } from '../../application/ports/sealed-store.js';
 import { StartupError } from '../startup-error.js';
 import { decrypt, encrypt } from './cipher.js';
-import { keyRingOf, newRing, type RingContents } from './key-ring.js';
+import { keyRingOf } from './key-ring.js';
 import type { MasterKeySource } from './master-key.js';
+import { newRing, type RingContents } from './ring-contents.js';
 
 const SLOT = 'key-ring';
 

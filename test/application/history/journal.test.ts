@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { memoryStore } from '../../../src/adapters/memory/memory-store.js';
 import { sha256 } from '../../../src/application/effects.js';
 import { Journal } from '../../../src/application/history/journal.js';
-import { keyRingOf, newRing } from '../../../src/infrastructure/keys/key-ring.js';
+import { keyRingOf } from '../../../src/infrastructure/keys/key-ring.js';
+import { newRing } from '../../../src/infrastructure/keys/ring-contents.js';
 
 const keys = keyRingOf(newRing());
 const author = { actor: { kind: 'operator', name: 'test' }, traceId: 'trace' };

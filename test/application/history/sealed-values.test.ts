@@ -3,10 +3,11 @@ import { expect, test } from 'vitest';
 import { sha256 } from '../../../src/application/effects.js';
 import { SealedValues } from '../../../src/application/history/sealed-values.js';
 import { Secret } from '../../../src/domain/secret.js';
-import { keyRingOf, newRing } from '../../../src/infrastructure/keys/key-ring.js';
+import { keyRingOf } from '../../../src/infrastructure/keys/key-ring.js';
+import { newRing } from '../../../src/infrastructure/keys/ring-contents.js';
 
 const keys = keyRingOf(newRing());
-const holding = (value, ring = keys) => new SealedValues({ read: async () => value }, ring);
+const holding = (value, ring = keys) => new SealedValues({ read: async () => (value ? [value] : []) }, ring);
 const seal = (text) => holding(undefined).seal('owner', new Secret(text));
 
 test('a value opens to what was sealed, which shows as a mask however it is printed', async () => {
@@ -18,7 +19,7 @@ test('a value opens to what was sealed, which shows as a mask however it is prin
   );
 });
 
-test('a value does not open if it is missing, swapped, altered, given to another owner or under other keys', async () => {
+test('a value does not open if it is missing, swapped, altered or given to another owner', async () => {
   const { reference, value } = seal('hunter2');
   const bytes = value.bytes.map((byte, at) => (at === 18 ? byte ^ 1 : byte));
   const attempts = [
@@ -26,7 +27,13 @@ test('a value does not open if it is missing, swapped, altered, given to another
     holding(seal('another').value).open(reference),
     holding({ ...value, bytes }).open({ ...reference, hash: sha256(bytes) }),
     holding({ ...value, owner: 'thief' }).open(reference),
-    holding(value, keyRingOf(newRing())).open(reference),
   ];
   for (const attempt of attempts) expect((await attempt()).left?.type).toBe('HistoryDamaged');
+});
+
+test('after the keys are lost a secret says so, and a value in the clear still opens', async () => {
+  const [secret, card] = [seal('hunter2'), holding(undefined).inTheClear('owner', '{"name":"é"}')];
+  const open = ({ reference, value }) => holding(value, keyRingOf(newRing())).open(reference)();
+  expect((await open(secret)).left).toEqual({ type: 'SecretLost' });
+  expect((await open(card)).right.reveal()).toBe('{"name":"é"}');
 });

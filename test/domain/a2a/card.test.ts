@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { parseCard, readCard, withQueriesMasked } from '../../../src/domain/a2a/card.js';
-import { limitsOf, readSettings } from '../../../src/infrastructure/settings.js';
+import { limitsOf, readSettings } from '../../../src/infrastructure/settings/settings.js';
 
 const [A, B] = ['https://a.example/rpc', 'https://b.example/rpc'];
 const offer = (url, protocolVersion?, protocolBinding = 'JSONRPC') => ({ url, protocolBinding, protocolVersion });

@@ -1,16 +1,15 @@
 import { readFileSync } from 'node:fs';
-import { messageOf } from '../application/effects.js';
-import { unlessBlank, type Environment } from '../application/environment.js';
-import type { Limits } from '../domain/limits.js';
-import { Secret } from '../domain/secret.js';
-import { flagOf, SETTING_NAMES, SETTINGS, variableOf, type SettingName } from './setting-table.js';
-import { StartupError } from './startup-error.js';
+import { messageOf } from '../../application/effects.js';
+import { unlessBlank, type Environment } from '../../application/environment.js';
+import type { Limits } from '../../domain/limits.js';
+import { Secret } from '../../domain/secret.js';
+import { flagOf, SECRETS, SETTING_NAMES, SETTINGS, variableOf, type SettingName } from './table.js';
+import { StartupError } from '../startup-error.js';
 
 export type Flags = Readonly<Partial<Record<SettingName, string>>>;
 
 export type Settings = { readonly [Name in SettingName]: ReturnType<(typeof SETTINGS)[Name]['read']> } & {
-  readonly masterKey: Secret | undefined;
-  readonly adminToken: Secret | undefined;
+  readonly [Name in (typeof SECRETS)[number]]: Secret | undefined;
 };
 
 const MIN_TOKEN_LENGTH = 32;
@@ -58,8 +57,7 @@ function conflictIn({ host, publicUrl, tlsCert, tlsKey, adminToken, maxHeldBytes
 export function readSettings(flags: Flags = {}, environment: Environment = {}): Settings {
   const settings = {
     ...Object.fromEntries(SETTING_NAMES.map((name) => [name, readSetting(name, flags, environment)])),
-    masterKey: readSecret('masterKey', environment),
-    adminToken: readSecret('adminToken', environment),
+    ...Object.fromEntries(SECRETS.map((name) => [name, readSecret(name, environment)])),
   } as Settings;
   const conflict = conflictIn(settings);
   if (conflict !== undefined) throw new StartupError(conflict);

@@ -1,22 +1,7 @@
-import * as type from './setting-types.js';
-
-export interface Setting<A> extends type.SettingType<A> {
-  readonly description: string;
-  /** As a user would write it. */
-  readonly fallback: string | undefined;
-}
-
-const setting = <A>(kind: type.SettingType<A>, fallback: string, description: string): Setting<A> => ({
-  ...kind,
-  fallback,
-  description,
-});
-
-const optional = <A>(kind: type.SettingType<A>, description: string): Setting<A | undefined> => ({
-  ...kind,
-  fallback: undefined,
-  description,
-});
+import { EXTERNAL_STORE_SECRETS, EXTERNAL_STORE_SETTINGS } from './external-stores.js';
+import { optional, setting } from './setting.js';
+import { SIGN_IN_SETTINGS } from './sign-in.js';
+import * as type from './types.js';
 
 /** Every setting. `dataDir` is the flag `--data-dir` and the variable `GATEHOUSE_DATA_DIR`. */
 export const SETTINGS = {
@@ -51,7 +36,13 @@ export const SETTINGS = {
   traceRetention: setting(type.duration(), '30d', 'How long traces are kept'),
   traceMaxBytes: setting(type.size(), '2GiB', 'Most space for traces; the oldest go first'),
   minFreeBytes: setting(type.size(0), '256MiB', 'Free disk space below which traces stop'),
+
+  ...SIGN_IN_SETTINGS,
+  ...EXTERNAL_STORE_SETTINGS,
 };
+
+/** These have a variable, and one with `_FILE` added, and no flag. */
+export const SECRETS = ['masterKey', 'adminToken', ...EXTERNAL_STORE_SECRETS] as const;
 
 export type SettingName = keyof typeof SETTINGS;
 export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];

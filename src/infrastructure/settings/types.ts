@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { isLeft } from 'fp-ts/lib/Either.js';
-import { hasUserInfo, parseHttpUrl } from '../domain/network/address.js';
-import { readAllowance, type Allowance } from '../domain/network/guard.js';
+import { hasUserInfo, parseHttpUrl } from '../../domain/network/address.js';
+import { readAllowance, type Allowance } from '../../domain/network/guard.js';
 
 /** Reads a setting's text. It throws to say what is wrong, in words that follow the setting's name. */
 export interface SettingType<A> {

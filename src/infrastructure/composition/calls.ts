@@ -1,0 +1,22 @@
+import { OpenCalls } from '../../application/call/open-calls.js';
+import { AgentIndex } from '../../application/projections/agent-index.js';
+import { PreparedAgents } from '../../application/projections/prepared-agents.js';
+import { TraceRecorder } from '../../application/traces/trace-recorder.js';
+import type { Wiring } from '../wiring.js';
+import type { Parts } from './compose.js';
+
+export const CALL_SERVICES = ['agentIndex', 'prepared', 'taskOwners', 'traces', 'openCalls'] as const;
+
+export function bindCalls(wiring: Wiring<Parts>): void {
+  wiring
+    .bind('agentIndex', ['journals'], ({ journals }) => new AgentIndex(journals))
+    .bind(
+      'prepared',
+      ['sealed', 'limits', 'publicUrl'],
+      (each) => new PreparedAgents(each.sealed, each.limits, each.publicUrl),
+    )
+    .bind('traces', ['traceStore', 'log'], ({ traceStore, log }) => wiring.closing(new TraceRecorder(traceStore, log)))
+    .bind('openCalls', ['journals', 'limits', 'now'], ({ journals, limits, now }) =>
+      wiring.closing(new OpenCalls(journals, limits, now)),
+    );
+}

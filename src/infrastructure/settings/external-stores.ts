@@ -1,0 +1,3 @@
+export const EXTERNAL_STORE_SETTINGS = {};
+
+export const EXTERNAL_STORE_SECRETS = [] as const;

@@ -20,11 +20,16 @@ async function all(iterable) {
   return items;
 }
 
-/** What every pair of EventStore and SealedStore must do. `open` gives an empty `{ events, sealed, close? }`. */
+/**
+ * What every pair of EventStore and SealedStore must do. `open` gives an empty `{ events, sealed, close? }`, with
+ * - `valuesGoFirst` if values cannot share the events' transaction, and
+ * - `loseNextAnswer()`, after which the next commit takes effect and its acknowledgement does not arrive. Without it,
+ *   the answer is lost just outside the adapter.
+ */
 export function logStoreContract(open) {
-  let log, sealed, close;
+  let log, sealed, close, valuesGoFirst, loseNextAnswer;
   beforeEach(async () => {
-    ({ events: log, sealed, close } = await open());
+    ({ events: log, sealed, close, valuesGoFirst, loseNextAnswer } = await open());
   });
   afterEach(() => close?.());
 
@@ -55,7 +60,7 @@ export function logStoreContract(open) {
       await log.commit('a', 0, written, []);
       expect(await log.commit('a', expected, events('a', 3, expected), [orphan])).toBe('conflict');
       expect(await all(log.readStream('a', 0))).toEqual(written);
-      expect(await sealed.read([orphan.id])).toEqual([]);
+      if (!valuesGoFirst) expect(await sealed.read([orphan.id])).toEqual([]);
     });
 
     test('of concurrent commits at one revision, exactly one wins, whole', async () => {
@@ -63,6 +68,20 @@ export function logStoreContract(open) {
       const outcomes = await Promise.all(rivals.map((each) => log.commit('a', 0, each, [])));
       expect(outcomes.filter((outcome) => outcome === 'committed')).toHaveLength(1);
       expect(await all(log.readStream('a', 0))).toEqual(rivals[outcomes.indexOf('committed')]);
+    });
+
+    test('a commit of unknown outcome is there once and whole, however often it is repeated', async () => {
+      const [written, values] = [events('a', 3), [value()]];
+      await loseNextAnswer?.();
+      // Whichever it says, it must not say that someone else got there first.
+      expect(await log.commit('a', 0, written, values).catch(() => 'unknown')).not.toBe('conflict');
+      await expect.poll(() => all(log.readStream('a', 0)), { timeout: 10_000 }).toEqual(written);
+
+      await log.commit('a', 0, written, values);
+      expect(await log.commit('a', 0, events('a', 1), [])).toBe('conflict');
+      expect((await log.readAll(undefined, 10)).map((entry) => entry.event)).toEqual(written);
+      expect(await sealed.read([values[0].id])).toEqual(values);
+      expect(await log.commit('a', 3, events('a', 1, 3), [])).toBe('committed');
     });
 
     test('the whole log is read in commit order, and ends at the head', async () => {
@@ -108,6 +127,21 @@ export function logStoreContract(open) {
       await sealed.erase(['gone', 'never-there']);
       expect(await readAll()).toEqual([undefined, undefined, values[2]]);
       expect(await all(log.readStream('a', 0))).toHaveLength(1);
+    });
+
+    test('values can go in ahead of their event, and one that exists stays as it is', async () => {
+      const [first, second] = [value(), value()];
+      await sealed.put([first]);
+      await sealed.put([{ ...first, bytes: bytes('other') }, second]);
+      await sealed.put([]);
+      expect(new Set(await sealed.read([second.id, 'unknown', first.id]))).toEqual(new Set([first, second]));
+      expect(await sealed.read([])).toEqual([]);
+    });
+
+    test('a slot is erased by its name', async () => {
+      for (const name of ['gone', 'kept']) await sealed.swapSlot(name, undefined, bytes(name));
+      await sealed.erase(['gone']);
+      expect([await sealed.readSlot('gone'), await sealed.readSlot('kept')]).toEqual([undefined, bytes('kept')]);
     });
 
     test('a slot changes only from the value that the writer expected', async () => {

@@ -1,5 +1,5 @@
 import type { FolderKey } from '../../domain/names.js';
-import type { Secret } from '../../domain/secret.js';
+import { Secret } from '../../domain/secret.js';
 
 /**
  * A store of the operator's, reached with the operator's credential. The caller's permission is checked before it is
@@ -13,7 +13,7 @@ interface ExternalStore {
 }
 
 /** The store is down or slow, answered nonsense, or refused the operator's own credential. */
-interface Unavailable {
+export interface Unavailable {
   readonly outcome: 'unavailable';
   readonly problem: string;
 }
@@ -45,4 +45,17 @@ export interface ExternalStores {
   /** At most one serves any folder. */
   readonly assets: readonly AssetStore[];
   readonly connections: ConnectionStore | undefined;
+}
+
+/** The operator's map from our folders to places in one store. */
+export type FolderMap = ReadonlyMap<FolderKey, string>;
+
+export const unavailable = (problem: string): Unavailable => ({ outcome: 'unavailable', problem });
+
+/** The answer for an asset that holds this JSON value. Any number but a safe integer may have lost digits on the way. */
+export function assetHolding(value: unknown): AssetResult {
+  if (value === undefined || value === null || value === '') return { outcome: 'unusable', type: 'Empty' };
+  if (typeof value === 'string') return { outcome: 'found', value: new Secret(value) };
+  if (typeof value === 'boolean' || Number.isSafeInteger(value)) return assetHolding(JSON.stringify(value));
+  return { outcome: 'unusable', type: typeof value === 'number' ? 'InexactNumber' : 'KeyValueList' };
 }

@@ -8,12 +8,19 @@ export interface DomainEvent {
   readonly subject: string;
 }
 
+export type IdentityKind = 'user' | 'application';
+
 export interface TokenHolder {
+  /**
+   * An IdentityKind, so 'application' too. The type can say so once the codec of an agent's history lists that kind.
+   * Until then, ask the identity: `access.users.get(id)?.kind`.
+   */
   readonly kind: 'user';
   readonly id: IdentityId;
   readonly name: string;
+  /** A short-lived token is stored nowhere, so it goes by its client secret, or by the client that signed in. */
   readonly tokenId: TokenId;
-  /** Who issued that token; null if it came from the server's first start or from an offline command. */
+  /** Who issued that token: an identity or an issuer. Null if it came from a first start or an offline command. */
   readonly tokenIssuedBy: IdentityId | null;
 }
 

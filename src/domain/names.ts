@@ -12,6 +12,7 @@ const guid = <A extends string>() =>
 export type OrganizationId = Branded<'OrganizationId'>;
 export type TenantId = Branded<'TenantId'>;
 export type RoleId = Branded<'RoleId'>;
+export type MappingId = Branded<'MappingId'>;
 
 export type FolderKey = Branded<'FolderKey'>;
 export const FolderKey = guid<FolderKey>();
@@ -59,3 +60,10 @@ export const nameKey = (name: string): string =>
 
 /** An instant as `Date.toISOString` writes it, so that comparing the text compares the time. */
 export type Instant = Branded<'Instant'>;
+
+/** A group as an issuer's tokens name it. It is compared exactly, so it is never trimmed or normalised. */
+export const GroupName = scalar(Name.name, { type: 'string', minLength: 1, maxLength: MAX_NAME_LENGTH }, (input) =>
+  typeof input === 'string' && input.length <= MAX_NAME_LENGTH && input !== '' && input.search(UNPRINTABLE) < 0
+    ? input
+    : undefined,
+);

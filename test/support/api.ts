@@ -14,6 +14,15 @@ function succeeded({ status, body, text }) {
   return body;
 }
 
+/** Posts a form to the token endpoint. */
+export const requestToken = async (url, fields, headers = {}) =>
+  replyOf(
+    await fetch(`${url}/identity_/connect/token`, { method: 'POST', headers, body: new URLSearchParams(fields) }),
+  );
+
+export const exchangeSecret = (url, { clientId, clientSecret }) =>
+  requestToken(url, { grant_type: 'client_credentials', client_id: clientId, client_secret: clientSecret });
+
 /** The management API, with shortcuts for setting up a test. The shortcuts throw unless they succeed. */
 export function apiClient(url, token, tenant) {
   const send =
@@ -44,6 +53,14 @@ export function apiClient(url, token, tenant) {
       if (folderKey) succeeded(await api.put(`/folders/${folderKey}/members/${id}`, { roles }));
       const issued = succeeded(await api.post(`/users/${id}/tokens`, { name: 'test' }));
       return { ...apiClient(url, issued.token, tenant), id, name, tokenId: issued.id };
+    },
+
+    /** The same for an application, whose `token` is a short-lived one for its `clientSecret`. */
+    async newApplication(folderKey?, roles = ['Automation User']) {
+      const application = succeeded(await api.post('/applications', { name: unique('application') }));
+      if (folderKey) succeeded(await api.put(`/folders/${folderKey}/members/${application.id}`, { roles }));
+      const issued = succeeded(await exchangeSecret(url, application));
+      return { ...apiClient(url, issued.access_token, tenant), ...application };
     },
 
     /** The registered agent, with its `path` in this API. */

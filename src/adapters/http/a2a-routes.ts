@@ -14,7 +14,7 @@ import type { Services } from '../../application/services.js';
 import { continueTrace } from '../../application/traces/trace-context.js';
 import type { Failure } from '../../domain/failure.js';
 import { folderKeyIn } from '../../domain/names.js';
-import { logIfOurs, sendRpcError } from './answers.js';
+import { logIfOurs, sendBug, sendRpcError } from './answers.js';
 import { onClose, ResponseSink } from './response-sink.js';
 
 interface Shape {
@@ -65,6 +65,12 @@ const card =
 /** The routes of remote agents. They answer on the raw response, so that bytes pass without Fastify's buffering. */
 export function a2aRoutes(app: FastifyInstance, services: Services, hasCors: boolean): void {
   const route = (method: 'GET' | 'POST', url: string, handle: Handler) => {
+    const serve = (request: Request, response: ServerResponse, visit: Either<Failure, Visit>, traceId: string) => {
+      const { folderKey, slug } = request.params;
+      if (!isLeft(visit)) return handle(request, response, visit.right, { folderKey: folderKeyIn(folderKey), slug });
+      logIfOurs(services.log, visit.left, traceId);
+      sendRpcError(response, visit.left, traceId);
+    };
     // As an onRequest hook this runs before Fastify would look at the body, and the handler is never reached.
     const onRequest = (request: Request, reply: FastifyReply) => {
       const { raw: response } = reply.hijack();
@@ -74,8 +80,13 @@ export function a2aRoutes(app: FastifyInstance, services: Services, hasCors: boo
       const { params, headers } = request;
       const context = continueTrace(headerOf(headers, 'traceparent'));
       const visit = admit(services, method === 'POST' ? 'call' : 'card', params, headers, context);
-      if (isLeft(visit)) sendRpcError(response, visit.left, context.traceId);
-      else handle(request, response, visit.right, { folderKey: folderKeyIn(params.folderKey), slug: params.slug });
+      if (!(visit instanceof Promise)) return serve(request, response, visit, context.traceId);
+      visit
+        .then((verified) => {
+          // A caller who left meanwhile would never be heard to close.
+          if (!request.raw.destroyed) serve(request, response, verified, context.traceId);
+        })
+        .catch((error: unknown) => sendBug(services.log, response, error, context.traceId));
     };
     app.route<Shape>({ method, url, onRequest, handler: onRequest });
   };

@@ -28,5 +28,12 @@ export function sendRpcError(response: ServerResponse, failure: Failure, traceId
   }
 }
 
+/** For a bug on an A2A route, whose reply Fastify no longer looks after. */
+export function sendBug(log: Log, response: ServerResponse, error: unknown, traceId: string): void {
+  log.error({ traceId, err: error }, 'A request met a bug');
+  if (response.headersSent) response.destroy();
+  else sendRpcError(response, { type: 'InternalError' }, traceId);
+}
+
 export const sendProblem = (response: ServerResponse, failure: Failure, traceId: string): void =>
   send(response, failure, 'application/problem+json', JSON.stringify(problemOf(failure, traceId)));

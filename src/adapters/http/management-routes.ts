@@ -23,7 +23,7 @@ export function managementRoutes(app: FastifyInstance, services: Services): void
       url: fillPath(API_BASE + route.path, (parameter) => `:${parameter}`),
       async handler({ params, query, headers, raw }, reply) {
         const context = continueTrace(headerOf(headers, 'traceparent'));
-        const visit = admit(services, 'change', params, headers, context);
+        const visit = await admit(services, 'change', params, headers, context);
         const request = {
           params,
           query,

@@ -11,6 +11,7 @@ import type { Services } from '../services.js';
 import { newTrace, noteFailure, notePlace } from '../traces/new-trace.js';
 import type { TraceContext } from '../traces/trace-context.js';
 import { authenticate } from './authenticate.js';
+import type { Place } from './signed-tokens.js';
 
 /** A request that has been let in. */
 export interface Visit {
@@ -23,16 +24,35 @@ export interface Visit {
 
 const LOOP: Failure = { type: 'LoopDetected' };
 
-/** The one door for every request that needs a token. It looks at headers only, so it runs before any body is read. */
+type Needs = Pick<Services, 'directory' | 'signedTokens' | 'journals' | 'now' | 'keys' | 'traces'>;
+type Aim = Place & { readonly folderKey?: string; readonly slug?: string };
+
+/**
+ * The one door for every request that needs a token. It looks at headers only, so it runs before any body is read.
+ * It answers with a promise only for a JWT that has yet to be verified.
+ */
 export function admit(
-  services: Pick<Services, 'directory' | 'journals' | 'now' | 'keys' | 'traces'>,
+  services: Needs,
   kind: Trace['kind'],
-  place: { readonly org: string; readonly tenant: string; readonly folderKey?: string; readonly slug?: string },
+  place: Aim,
   headers: HeaderMap,
   context: TraceContext,
+): Either<Failure, Visit> | Promise<Either<Failure, Visit>> {
+  const principal = authenticate(services, headerOf(headers, 'authorization'), place, context.traceId);
+  return principal instanceof Promise
+    ? principal.then((verified) => letIn(services, kind, place, headers, context, verified))
+    : letIn(services, kind, place, headers, context, principal);
+}
+
+function letIn(
+  services: Needs,
+  kind: Trace['kind'],
+  place: Aim,
+  headers: HeaderMap,
+  context: TraceContext,
+  principal: Either<Failure, Principal>,
 ): Either<Failure, Visit> {
   const hops = nextHops(headerOf(headers, HOP_HEADER), services.keys.installationId);
-  const principal = authenticate(services, headerOf(headers, 'authorization'), place.org, place.tenant);
   if (isLeft(principal)) {
     services.traces.unauthenticated++;
     // A request of our own that has come back carries an agent's credential, which is no token of ours.

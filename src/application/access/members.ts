@@ -16,7 +16,7 @@ export interface Where {
 }
 type Who = Where & { readonly params: { readonly identityId: IdentityId } };
 
-const scopeOf = ({ params }: Where): Scope => params.folderKey ?? 'tenant';
+export const scopeOf = ({ params }: Where): Scope => params.folderKey ?? 'tenant';
 
 export const listMembers =
   () =>

@@ -1,28 +1,17 @@
 import * as t from 'io-ts';
 import { PERMISSIONS } from '../../domain/access/permissions.js';
-import { listOf, nullable, oneOf, struct } from '../../domain/codec.js';
+import { listOf, oneOf, struct } from '../../domain/codec.js';
 import { FolderKey, IdentityId, Name, TokenId } from '../../domain/names.js';
-import { Instant, pageOf, PageQuery, SearchQuery } from './common.js';
+import { pageOf, PageQuery, SearchQuery } from './common.js';
+import { identityRoutes, Origin } from './identity-routes.js';
+import { memberRoutes } from './member-routes.js';
 import type { Route } from './route.js';
 
 const Permissions = listOf(oneOf(PERMISSIONS));
 const Named = struct({ name: Name });
 
 export const Folder = struct({ key: FolderKey, name: Name });
-export const User = struct({ id: IdentityId, name: Name, isActive: t.boolean });
 export const Role = struct({ id: t.string, name: t.string, builtIn: t.boolean, permissions: Permissions });
-export const Member = struct({ identityId: IdentityId, name: t.string, roles: listOf(t.string) });
-
-const tokenFields = {
-  id: TokenId,
-  name: Name,
-  createdAt: Instant,
-  expiresAt: nullable(Instant),
-  issuedBy: nullable(IdentityId),
-};
-export const Token = struct(tokenFields);
-
-const Roles = struct({ roles: listOf(t.string) });
 
 export const accessRoutes = {
   whoAmI: {
@@ -30,13 +19,17 @@ export const accessRoutes = {
     path: '/me',
     summary: 'Show whom the token stands for',
     needs: [],
-    reply: struct({
-      id: IdentityId,
-      name: t.string,
-      tokenId: TokenId,
-      roles: listOf(t.string),
-      permissions: Permissions,
-    }),
+    reply: struct(
+      {
+        kind: oneOf(['user', 'application']),
+        id: IdentityId,
+        name: t.string,
+        tokenId: TokenId,
+        roles: listOf(t.string),
+        permissions: Permissions,
+      },
+      Origin,
+    ),
   },
 
   listFolders: {
@@ -78,55 +71,7 @@ export const accessRoutes = {
     needs: ['Tenant.Manage'],
   },
 
-  listUsers: {
-    method: 'GET',
-    path: '/users',
-    summary: 'List users; needs Members.View in any one folder',
-    needs: [],
-    query: SearchQuery,
-    reply: pageOf(User),
-  },
-  createUser: {
-    method: 'POST',
-    path: '/users',
-    summary: 'Create a user',
-    needs: ['Tenant.Manage'],
-    body: Named,
-    creates: true,
-    reply: User,
-  },
-  switchUser: {
-    method: 'PATCH',
-    path: '/users/{identityId}',
-    summary: 'Disable or enable a user',
-    needs: ['Tenant.Manage'],
-    body: struct({ isActive: t.boolean }),
-    reply: User,
-  },
-
-  listTokens: {
-    method: 'GET',
-    path: '/users/{identityId}/tokens',
-    summary: "List a user's tokens; another's need Tenant.Manage",
-    needs: [],
-    query: PageQuery,
-    reply: pageOf(Token),
-  },
-  issueToken: {
-    method: 'POST',
-    path: '/users/{identityId}/tokens',
-    summary: 'Issue a personal access token, shown only in this reply; one for another user needs Tenant.Manage',
-    needs: [],
-    body: struct({ name: Name }, { expiresAt: nullable(Instant) }),
-    creates: true,
-    reply: struct({ ...tokenFields, token: t.string }),
-  },
-  revokeToken: {
-    method: 'DELETE',
-    path: '/users/{identityId}/tokens/{tokenId}',
-    summary: "Revoke a token and end its open calls; another's needs Tenant.Manage",
-    needs: [],
-  },
+  ...identityRoutes,
 
   listRoles: { method: 'GET', path: '/roles', summary: 'List roles', needs: [], query: PageQuery, reply: pageOf(Role) },
   createRole: {
@@ -153,48 +98,5 @@ export const accessRoutes = {
     needs: ['Tenant.Manage'],
   },
 
-  listTenantMembers: {
-    method: 'GET',
-    path: '/members',
-    summary: 'List who holds roles for the whole tenant',
-    needs: ['Members.View', 'Tenant.Manage'],
-    query: PageQuery,
-    reply: pageOf(Member),
-  },
-  setTenantMember: {
-    method: 'PUT',
-    path: '/members/{identityId}',
-    summary: 'Set the roles that someone holds for the whole tenant',
-    needs: ['Tenant.Manage'],
-    body: Roles,
-    reply: Member,
-  },
-  removeTenantMember: {
-    method: 'DELETE',
-    path: '/members/{identityId}',
-    summary: "Take away someone's roles for the whole tenant",
-    needs: ['Tenant.Manage'],
-  },
-  listFolderMembers: {
-    method: 'GET',
-    path: '/folders/{folderKey}/members',
-    summary: "List a folder's members",
-    needs: ['Members.View'],
-    query: PageQuery,
-    reply: pageOf(Member),
-  },
-  setFolderMember: {
-    method: 'PUT',
-    path: '/folders/{folderKey}/members/{identityId}',
-    summary: 'Add a member to a folder (Members.Create), or set their roles there (Members.Edit)',
-    needs: ['Members.Edit', 'Members.Create'],
-    body: Roles,
-    reply: Member,
-  },
-  removeFolderMember: {
-    method: 'DELETE',
-    path: '/folders/{folderKey}/members/{identityId}',
-    summary: 'Remove a member from a folder',
-    needs: ['Members.Delete'],
-  },
+  ...memberRoutes,
 } as const satisfies Record<string, Route>;

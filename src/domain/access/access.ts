@@ -1,42 +1,46 @@
 import type { Aggregate } from '../aggregate.js';
 import { Catalog } from '../catalog.js';
-import { nameKey, type FolderKey, type IdentityId, type Name, type RoleId } from '../names.js';
+import { nameKey, type FolderKey, type IdentityId, type MappingId, type Name, type RoleId } from '../names.js';
+import { evolveIdentities, IDENTITY_EVENTS, noIdentities, type Identities, type IdentityEvent } from './identities.js';
 import type { Permission } from './permissions.js';
 import { BUILT_IN_ROLES, type Role } from './roles.js';
-
-export interface User {
-  readonly id: IdentityId;
-  readonly name: Name;
-  readonly isActive: boolean;
-}
 
 export interface Member {
   readonly identityId: IdentityId;
   readonly roleIds: readonly RoleId[];
 }
 
-export interface Folder {
+/** Gives roles to whoever is in one group of one issuer. */
+export interface GroupMapping {
+  readonly id: MappingId;
+  readonly issuer: string;
+  readonly group: string;
+  readonly roleIds: readonly RoleId[];
+}
+
+/** Who holds roles in one scope. */
+export interface Grants {
+  readonly members: Catalog<IdentityId, Member>;
+  readonly mappings: Catalog<MappingId, GroupMapping>;
+}
+
+export interface Folder extends Grants {
   readonly key: FolderKey;
   readonly name: Name;
-  readonly members: Catalog<IdentityId, Member>;
 }
 
 /** Where a role applies: in one folder, or throughout the tenant. */
 export type Scope = FolderKey | 'tenant';
 
 /** Who is in a tenant, and what they may do where. */
-export interface Access {
-  readonly users: Catalog<IdentityId, User>;
+export interface Access extends Identities, Grants {
   readonly folders: Catalog<FolderKey, Folder>;
   readonly roles: Catalog<RoleId, Role>;
-  readonly members: Catalog<IdentityId, Member>;
-  readonly userNames: Map<string, IdentityId>;
   readonly folderNames: Set<string>;
 }
 
 export type AccessEvent =
-  | { readonly type: 'UserCreated'; readonly subject: IdentityId; readonly name: Name }
-  | { readonly type: 'UserDisabled' | 'UserEnabled'; readonly subject: IdentityId }
+  | IdentityEvent
   | { readonly type: 'FolderCreated' | 'FolderRenamed'; readonly subject: FolderKey; readonly name: Name }
   | { readonly type: 'FolderDeleted'; readonly subject: FolderKey }
   | {
@@ -52,46 +56,38 @@ export type AccessEvent =
       readonly scope: Scope;
       readonly roleIds: readonly RoleId[];
     }
-  | { readonly type: 'MemberRemoved'; readonly subject: IdentityId; readonly scope: Scope };
+  | { readonly type: 'MemberRemoved'; readonly subject: IdentityId; readonly scope: Scope }
+  | ({ readonly type: 'GroupMapped'; readonly subject: MappingId; readonly scope: Scope } & Omit<GroupMapping, 'id'>)
+  | { readonly type: 'GroupUnmapped'; readonly subject: MappingId; readonly scope: Scope };
+
+export const grantsIn = (access: Access, scope: Scope): Grants | undefined =>
+  scope === 'tenant' ? access : access.folders.get(scope);
 
 export const membersOf = (access: Access, scope: Scope): Catalog<IdentityId, Member> | undefined =>
-  scope === 'tenant' ? access.members : access.folders.get(scope)?.members;
+  grantsIn(access, scope)?.members;
 
 export const scopesOf = (access: Access): Scope[] => ['tenant', ...access.folders.values().map(({ key }) => key)];
 
 export const roleNamed = (access: Access, name: string): Role | undefined =>
   access.roles.values().find((role) => nameKey(role.name) === nameKey(name));
 
+const noGrants = (): Grants => ({ members: new Catalog(), mappings: new Catalog() });
+
 function initial(): Access {
   const roles = new Catalog<RoleId, Role>();
   for (const role of BUILT_IN_ROLES) roles.set(role.id, role);
-  return {
-    users: new Catalog(),
-    folders: new Catalog(),
-    roles,
-    members: new Catalog(),
-    userNames: new Map(),
-    folderNames: new Set(),
-  };
+  return { ...noIdentities(), ...noGrants(), folders: new Catalog(), roles, folderNames: new Set() };
 }
 
 function evolve(access: Access, event: AccessEvent): void {
-  const { users, folders, roles, userNames, folderNames } = access;
+  const { folders, roles, folderNames } = access;
   const previous = folders.get(event.subject);
   if (previous) folderNames.delete(nameKey(previous.name));
 
   switch (event.type) {
-    case 'UserCreated':
-      users.set(event.subject, { id: event.subject, name: event.name, isActive: true });
-      userNames.set(nameKey(event.name), event.subject);
-      break;
-    case 'UserDisabled':
-    case 'UserEnabled':
-      users.update(event.subject, (user) => ({ ...user, isActive: event.type === 'UserEnabled' }));
-      break;
     case 'FolderCreated':
     case 'FolderRenamed':
-      folders.set(event.subject, { key: event.subject, name: event.name, members: previous?.members ?? new Catalog() });
+      folders.set(event.subject, { ...(previous ?? noGrants()), key: event.subject, name: event.name });
       folderNames.add(nameKey(event.name));
       break;
     case 'FolderDeleted':
@@ -114,15 +110,24 @@ function evolve(access: Access, event: AccessEvent): void {
       break;
     case 'MemberRemoved':
       membersOf(access, event.scope)?.delete(event.subject);
+      break;
+    case 'GroupMapped': {
+      const { subject: id, issuer, group, roleIds } = event;
+      grantsIn(access, event.scope)?.mappings.set(id, { id, issuer, group, roleIds });
+      break;
+    }
+    case 'GroupUnmapped':
+      grantsIn(access, event.scope)?.mappings.delete(event.subject);
+      break;
+    default:
+      evolveIdentities(access, event);
   }
 }
 
 export const tenantAccess: Aggregate<Access, AccessEvent> = {
   kind: 'access',
   schemaVersions: {
-    UserCreated: 1,
-    UserDisabled: 1,
-    UserEnabled: 1,
+    ...IDENTITY_EVENTS,
     FolderCreated: 1,
     FolderRenamed: 1,
     FolderDeleted: 1,
@@ -131,6 +136,8 @@ export const tenantAccess: Aggregate<Access, AccessEvent> = {
     RoleDeleted: 1,
     RolesAssigned: 1,
     MemberRemoved: 1,
+    GroupMapped: 1,
+    GroupUnmapped: 1,
   },
   initial,
   evolve,

@@ -4,15 +4,16 @@ import { nameKey, type IdentityId, type Name } from '../names.js';
 import type { Access, AccessEvent } from './access.js';
 import { ADMINISTRATOR, type Role } from './roles.js';
 
-/** No change may leave a tenant without an enabled, directly assigned administrator. */
+/** No change may leave a tenant without an enabled, directly assigned administrator who is a person. */
 export function isLastAdministrator({ members, users }: Access, identityId: IdentityId): boolean {
-  const administrators = members
-    .values()
-    .filter((member) => member.roleIds.includes(ADMINISTRATOR.id) && users.get(member.identityId)?.isActive);
+  const administrators = members.values().filter((member) => {
+    const identity = users.get(member.identityId);
+    return member.roleIds.includes(ADMINISTRATOR.id) && identity?.kind === 'user' && identity.isActive;
+  });
   return administrators.length === 1 && administrators[0]?.identityId === identityId;
 }
 
-/** Makes sure that a user of this name exists, is enabled and holds these roles. It is safe to repeat. */
+/** Makes sure that a user of our own by this name exists, is enabled and holds these roles. It is safe to repeat. */
 export const appointAdministrator =
   (name: Name, idIfNew: IdentityId, roles: readonly Role[]): Decision<Access, AccessEvent> =>
   ({ users, userNames, members }) => {

@@ -1,10 +1,23 @@
 import { left, right, type Either } from 'fp-ts/lib/Either.js';
 import type { Failure } from '../failure.js';
 import type { IdentityId, RoleId } from '../names.js';
-import { membersOf, scopesOf, type Access, type Scope } from './access.js';
+import { grantsIn, scopesOf, type Access, type Scope } from './access.js';
 import { isTenantWide, PERMISSIONS, type Permission } from './permissions.js';
 
 const ALLOWED: Either<Failure, void> = right(undefined);
+
+/** The roles that are held in exactly this scope, directly or through groups. Undefined for one who is no member. */
+export function rolesIn(access: Access, who: IdentityId, scope: Scope): readonly RoleId[] | undefined {
+  const place = grantsIn(access, scope);
+  let roleIds = place?.members.get(who)?.roleIds;
+  const external = access.users.get(who)?.external;
+  if (!place || !external?.groups.size) return roleIds;
+  for (const mapping of place.mappings.values()) {
+    if (mapping.issuer === external.issuer && external.groups.has(mapping.group))
+      roleIds = roleIds ? [...roleIds, ...mapping.roleIds] : mapping.roleIds;
+  }
+  return roleIds;
+}
 
 const grants = (access: Access, roleIds: readonly RoleId[] | undefined, permission: Permission): boolean =>
   roleIds !== undefined && roleIds.some((id) => access.roles.get(id)?.permissions.has(permission));
@@ -14,8 +27,8 @@ const grants = (access: Access, roleIds: readonly RoleId[] | undefined, permissi
  * though an edit may have added one to it since it was assigned.
  */
 export const holds = (access: Access, who: IdentityId, scope: Scope, permission: Permission): boolean =>
-  (grants(access, membersOf(access, scope)?.get(who)?.roleIds, permission) && !isTenantWide(permission)) ||
-  grants(access, access.members.get(who)?.roleIds, permission);
+  (grants(access, rolesIn(access, who, scope), permission) && !isTenantWide(permission)) ||
+  grants(access, rolesIn(access, who, 'tenant'), permission);
 
 export const permissionsOf = (access: Access, who: IdentityId, scope: Scope): Permission[] =>
   PERMISSIONS.filter((permission) => holds(access, who, scope, permission));
@@ -23,9 +36,8 @@ export const permissionsOf = (access: Access, who: IdentityId, scope: Scope): Pe
 /** False alike for a folder that is hidden and one that does not exist. */
 export function canEnter(access: Access, who: IdentityId, scope: Scope): boolean {
   if (scope === 'tenant') return true;
-  const folder = access.folders.get(scope);
-  if (!folder) return false;
-  return folder.members.get(who) !== undefined || (access.members.get(who)?.roleIds.length ?? 0) > 0;
+  if (!access.folders.get(scope)) return false;
+  return rolesIn(access, who, scope) !== undefined || (rolesIn(access, who, 'tenant')?.length ?? 0) > 0;
 }
 
 /** Requires access to the scope and, if any are given, one of the permissions. A refusal names the first. */
@@ -46,7 +58,7 @@ export function mayGrant(access: Access, granter: IdentityId, scope: Scope, perm
 /** Whoever can act as an identity, or bring it back, is granted all that it holds. */
 export function mayGrantAllOf(access: Access, granter: IdentityId, identity: IdentityId): Either<Failure, void> {
   for (const scope of scopesOf(access)) {
-    if (!membersOf(access, scope)?.get(identity)) continue;
+    if (!rolesIn(access, identity, scope)) continue;
     const verdict = mayGrant(access, granter, scope, permissionsOf(access, identity, scope));
     if (verdict._tag === 'Left') return verdict;
   }

@@ -3,7 +3,7 @@ import { pipe } from 'fp-ts/lib/function.js';
 import type { Decision } from '../aggregate.js';
 import type { Failure } from '../failure.js';
 import type { IdentityId, Name, RoleId } from '../names.js';
-import { membersOf, roleNamed, scopesOf, type Access, type AccessEvent } from './access.js';
+import { grantsIn, roleNamed, scopesOf, type Access, type AccessEvent } from './access.js';
 import { mayGrant } from './authorization.js';
 import { PERMISSIONS, type Permission } from './permissions.js';
 import type { Role } from './roles.js';
@@ -49,8 +49,10 @@ export const deleteRole =
     pipe(
       customRole(access, name),
       flatMap(({ id }) => {
-        const members = scopesOf(access).flatMap((scope) => membersOf(access, scope)?.values() ?? []);
-        return members.some(({ roleIds }) => roleIds.includes(id))
+        const holders = scopesOf(access)
+          .flatMap((scope) => grantsIn(access, scope) ?? [])
+          .flatMap(({ members, mappings }) => [...members.values(), ...mappings.values()]);
+        return holders.some(({ roleIds }) => roleIds.includes(id))
           ? left<Failure>({ type: 'RoleInUse' })
           : right<Failure, AccessEvent[]>([{ type: 'RoleDeleted', subject: id }]);
       }),

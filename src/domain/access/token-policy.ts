@@ -1,32 +1,55 @@
 import { flatMap, left, map, right, type Either } from 'fp-ts/lib/Either.js';
 import { pipe } from 'fp-ts/lib/function.js';
+import type { IdentityKind } from '../aggregate.js';
 import { invalidInput, type Failure } from '../failure.js';
 import type { IdentityId, Instant } from '../names.js';
 import type { Access } from './access.js';
 import { authorize, holds, mayGrant, mayGrantAllOf } from './authorization.js';
-import type { Token } from './tokens.js';
+import { findIdentity } from './identities.js';
 
-/** People look after their own tokens; anyone else's take Tenant.Manage. */
-export const mayManageTokensOf = (access: Access, who: IdentityId, holder: IdentityId): Either<Failure, void> =>
+/** Only a sign-in tells us that someone has left a group or the company, so their tokens must lead back to one. */
+export const SIGN_IN_LASTS_DAYS = 30;
+
+/** People look after their own tokens. Anyone else's, and every application's secrets, take Tenant.Manage. */
+export const mayManageTokensOf = (
+  access: Access,
+  who: IdentityId,
+  holder: IdentityId,
+  kind: IdentityKind = 'user',
+): Either<Failure, void> =>
   pipe(
-    authorize(access, who, 'tenant', who === holder ? [] : ['Tenant.Manage']),
-    flatMap(() => (access.users.get(holder) ? right(undefined) : left<Failure>({ type: 'NotFound', what: 'user' }))),
+    authorize(access, who, 'tenant', who === holder && kind === 'user' ? [] : ['Tenant.Manage']),
+    flatMap(() =>
+      findIdentity(access, holder, kind) ? right(undefined) : left<Failure>({ type: 'NotFound', what: kind }),
+    ),
   );
 
 interface TokenRequest {
   /** The token that the request came with. */
-  readonly using: Pick<Token, 'identityId' | 'expiresAt'>;
+  readonly using: {
+    readonly identityId: IdentityId;
+    /** For an issuer's token, the end of the days that a sign-in lasts. */
+    readonly expiresAt: Instant | null;
+  };
   readonly holder: IdentityId;
   readonly expiresAt: Instant | undefined;
   readonly now: Instant;
 }
 
-/** Decides whether the token may be issued, and when it then expires. */
+const notIssuable = (reason: string) => left<Failure>({ type: 'TokenNotIssuable', reason });
+
+/** Decides whether the token or client secret may be issued, and when it then expires. */
 export function permitToken(access: Access, request: TokenRequest): Either<Failure, Instant | null> {
   const { using, holder, expiresAt, now } = request;
+  const { kind, external } = access.users.get(holder) ?? {};
+  const isOwn = holder === using.identityId;
   if (expiresAt !== undefined && expiresAt <= now) return left(invalidInput('expiresAt must be in the future'));
 
-  if (holder !== using.identityId) {
+  if (kind === 'application' && external) return notIssuable('this application gets its tokens from its issuer');
+  if (kind === 'application' && isOwn) return notIssuable('an application cannot add to its own secrets');
+  if (external && !isOwn) return notIssuable("an issuer's user signs in and issues their own tokens");
+
+  if (!isOwn) {
     return pipe(
       mayGrantAllOf(access, using.identityId, holder),
       // Acting as someone includes moving the secrets that they set.
@@ -36,9 +59,10 @@ export function permitToken(access: Access, request: TokenRequest): Either<Failu
   }
 
   // Otherwise someone lent a token for a week could keep access for good.
-  const ceiling = holds(access, holder, 'tenant', 'Tenant.Manage') ? null : using.expiresAt;
+  const ceiling = !external && holds(access, holder, 'tenant', 'Tenant.Manage') ? null : using.expiresAt;
   if (ceiling !== null && expiresAt !== undefined && expiresAt > ceiling) {
-    return left({ type: 'GrantExceedsOwn', what: `access after ${ceiling}, when your own token expires` });
+    const end = external ? `at most ${SIGN_IN_LASTS_DAYS} days from signing in` : 'when your own token expires';
+    return left({ type: 'GrantExceedsOwn', what: `access after ${ceiling}, ${end}` });
   }
   return right(expiresAt ?? ceiling);
 }

@@ -26,7 +26,7 @@ describe('assigning roles', () => {
   test('needs a user and roles that exist', () => {
     given(tenant)
       .when(assignRoles('ada', 'sales', 'nobody', []))
-      .thenFails('NotFound', { what: 'user' });
+      .thenFails('NotFound', { what: 'user or application' });
     given(tenant)
       .when(assignRoles('ada', 'sales', 'bob', ['Wizard']))
       .thenFails('InvalidInput');

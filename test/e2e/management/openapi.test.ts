@@ -6,7 +6,8 @@ import { OPERATIONS, routes } from '../../../src/application/api/routes.js';
 import { call } from '../../support/a2a.js';
 import { expectRefusal, useScene } from '../../support/scene.js';
 
-const scene = useScene();
+// No token of this issuer is ever shown, so it is never dialled.
+const scene = useScene({ flags: { 'oidc-issuer': 'https://issuer.invalid', 'oidc-audience': 'gatehouse' } });
 const openApi = async () => (await fetch(`${scene.gateway.url}/openapi.json`)).json();
 const described = ({ paths }, name) => paths[API_BASE + routes[name].path][routes[name].method.toLowerCase()];
 
@@ -65,6 +66,11 @@ test('every route answers with the status and the reply that are described', asy
     changeRole: { permissions: ['Audit.View'] },
     setTenantMember: { roles: ['Auditor'] },
     setFolderMember: { roles: ['Auditor'] },
+    createApplication: { name: 'Billing' },
+    switchApplication: { isActive: false },
+    issueClientSecret: { name: 'Second' },
+    setTenantGroupMapping: { group: 'staff', roles: ['Auditor'] },
+    setFolderGroupMapping: { group: 'staff', roles: ['Auditor'] },
     createOrganization: { name: 'acme' },
     createTenant: { name: 'prod' },
   };
@@ -72,8 +78,13 @@ test('every route answers with the status and the reply that are described', asy
   const rank = (name) =>
     name === 'deleteFolder' ? Infinity : ['POST', 'PUT', 'PATCH', 'GET', 'DELETE'].indexOf(routes[name].method);
 
+  const application = await scene.admin.newApplication();
+  const paramsUnder = { '/applications': { identityId: application.id, tokenId: application.secretId } };
+  const fill = (path) => (each) => paramsUnder[path.split('/{')[0]]?.[each] ?? params[each];
+
   for (const name of OPERATIONS.toSorted((a, b) => rank(a) - rank(b))) {
-    const { status, body, text } = await send(scene.admin, routes[name], (each) => params[each], bodies[name]);
+    const { status, body, text } = await send(scene.admin, routes[name], fill(routes[name].path), bodies[name]);
+    if (/^set\w+GroupMapping$/.test(name)) paramsUnder[routes[name].path.split('/{')[0]] = { mappingId: body.id };
     expect(Object.keys(described(document, name).responses), `${name}: ${text}`).toContain(String(status));
     if (routes[name].reply) expect(decode(routes[name].reply, body, name)).toEqual({ _tag: 'Right', right: body });
     else expect(text).toBe('');

@@ -1,8 +1,11 @@
 import { describe, test } from 'vitest';
 import { appointAdministrator } from '../../../src/domain/access/administrators.js';
 import { ADMINISTRATOR } from '../../../src/domain/access/roles.js';
-import { createUser, switchUser } from '../../../src/domain/access/user-decisions.js';
+import { createIdentity, switchIdentity } from '../../../src/domain/access/identity-decisions.js';
 import { assigned, bobManages, disabled, given, tenant, user } from './history.js';
+
+const createUser = (id, name) => createIdentity('user', id, name);
+const switchUser = (by, id, isActive) => switchIdentity(by, 'user', id, isActive);
 
 describe('a user', () => {
   test('is created under a free name', () => {

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { commandLine } from '../adapters/cli/harness.js';
+import { exchangeSecret } from '../support/api.js';
 import { startGateway } from '../support/gateway.js';
 
 let gateway, cli;
@@ -72,4 +73,29 @@ it('finds the trace that a refusal named', async () => {
   expect(await cli.ok(`traces --trace-id ${traceId}`)).toMatch(new RegExp(`${user.name} .* 403 +PERMISSION_MISSING`));
   const { stdout, stderr } = await cli.run(`traces --caller ${user.name} --limit 1 --json`);
   expect([JSON.parse(stdout).length, stderr]).toEqual([1, expect.stringContaining('Raise --limit')]);
+});
+
+it('gives an application a role, and rotates its secret', async () => {
+  const { stdout, stderr } = await cli.run('app add billing');
+  const first = { clientId: /client id is ([\w-]+)/.exec(stderr)[1], clientSecret: stdout.trim() };
+  await cli.ok('member set billing --role Auditor');
+  const second = await cli.json('app secret add second --app billing --expires-at 2999-01-01');
+  expect(await cli.fails(`app secret revoke ${first.clientSecret} --app billing`)).not.toContain(first.clientSecret);
+  await cli.ok(['app', 'secret', 'revoke', 'first secret', '--app', 'billing']);
+  expect(await cli.json('app secret list --app billing')).toMatchObject([{ name: 'second' }]);
+
+  expect((await exchangeSecret(gateway.url, first)).status).toBe(401);
+  const billing = commandLine(gateway.url, (await exchangeSecret(gateway.url, second)).body.access_token);
+  expect(await billing.ok('whoami')).toMatch(/^Application +billing/);
+  await cli.ok('app off billing');
+  expect(await billing.fails('whoami')).toContain('IDENTITY_DISABLED');
+});
+
+it("takes a name that two have for neither, even if it is the caller's own", async () => {
+  const twin = await gateway.admin.newUser();
+  await gateway.admin.put(`/members/${twin.id}`, { roles: ['Administrator'] });
+  await cli.ok(`app add ${twin.name}`);
+  expect(await commandLine(gateway.url, twin.token).fails(`member set ${twin.name} --no-role`)).toContain(
+    'give its id',
+  );
 });

@@ -12,16 +12,21 @@ export interface Surroundings {
   readonly streams: () => Streams;
 }
 
-export interface Invocation<Flags = unknown> {
-  readonly api: ApiClient;
+/** What a command gets that needs no token. */
+export interface Anonymous<Flags = unknown> {
+  readonly environment: Environment;
   readonly terminal: Terminal;
   readonly print: Output;
   readonly flags: Flags & TargetFlags & { readonly json?: true };
 }
 
+export interface Invocation<Flags = unknown> extends Omit<Anonymous<Flags>, 'environment'> {
+  readonly api: ApiClient;
+}
+
 const TARGET_HELP = `
 The gateway is at GATEHOUSE_URL (default: ${DEFAULT_URL}).
-The token is in GATEHOUSE_TOKEN, or in the file that GATEHOUSE_TOKEN_FILE names.`;
+The token is in GATEHOUSE_TOKEN, or in the file that GATEHOUSE_TOKEN_FILE names, or else comes from "gatehouse login".`;
 
 const common = (flags: string, description: string) => new Option(flags, description).helpGroup('Common options:');
 
@@ -41,6 +46,17 @@ export class CommandGroup {
     description: string,
     run: (invocation: Invocation<Flags>, ...operands: string[]) => Promise<void>,
   ): Command {
+    return this.anonymous<Flags>(usage, description, async ({ environment, ...invocation }, ...operands) => {
+      const api = new ApiClient(await readTarget(invocation.flags, environment), invocation.terminal);
+      await run({ ...invocation, api }, ...operands);
+    });
+  }
+
+  anonymous<Flags>(
+    usage: string,
+    description: string,
+    run: (invocation: Anonymous<Flags>, ...operands: string[]) => Promise<void>,
+  ): Command {
     const command = this.parent.command(usage).description(description);
     return command
       .optionsGroup('Options:')
@@ -51,9 +67,12 @@ export class CommandGroup {
       .action(async () => {
         const flags = command.opts<Invocation<Flags>['flags']>();
         const terminal = new Terminal(this.surroundings.streams());
-        const api = new ApiClient(await readTarget(flags, this.surroundings.environment), terminal);
+        const { environment } = this.surroundings;
         try {
-          await run({ api, terminal, flags, print: new Output(terminal, flags.json === true) }, ...command.args);
+          await run(
+            { environment, terminal, flags, print: new Output(terminal, flags.json === true) },
+            ...command.args,
+          );
         } finally {
           terminal.endLine();
         }

@@ -1,6 +1,7 @@
 import { FolderKey, IdentityId, nameKey, Slug, TokenId } from '../../domain/names.js';
-import type { ApiClient } from './api-client.js';
+import type { ApiClient, ItemOf } from './api-client.js';
 import { CommandError } from './command-error.js';
+import { Refusal } from './refusal.js';
 
 // People name things; the API takes ids. An id is passed on as it is, which needs no permission to list.
 
@@ -27,14 +28,35 @@ export async function findFolder(api: ApiClient, folder = api.target.folder): Pr
   );
 }
 
-/** Without a name, it is the caller. */
-export async function findUser(api: ApiClient, user: string | undefined): Promise<{ identityId: string }> {
-  if (IdentityId.is(user)) return { identityId: user };
-  // Not everyone may list users, but everyone may name themselves.
-  const me = await api.send('whoAmI', {});
-  if (user === undefined || named([me], user).length > 0) return { identityId: me.id };
-  return { identityId: only('user', await api.list('listUsers', searchFor(user)), user).id };
+/** By the word that their commands begin with. */
+export const IDENTITIES = {
+  user: { kind: 'user', listing: 'listUsers', switching: 'switchUser' },
+  app: { kind: 'application', listing: 'listApplications', switching: 'switchApplication' },
+} as const;
+export type IdentityNoun = keyof typeof IDENTITIES;
+
+/** Without a name, it is the caller. A name that several have, as an issuer's users may, finds nobody. */
+export async function findIdentity(
+  api: ApiClient,
+  name: string | undefined,
+  nouns: readonly [IdentityNoun, ...IdentityNoun[]],
+): Promise<{ identityId: string }> {
+  if (IdentityId.is(name)) return { identityId: name };
+  if (name === undefined) return { identityId: (await api.send('whoAmI', {})).id };
+  try {
+    const lists = await Promise.all(nouns.map((noun) => api.list(IDENTITIES[noun].listing, searchFor(name))));
+    return { identityId: only(nouns[0], lists.flat(), name).id };
+  } catch (error) {
+    if (!(error instanceof Refusal && error.code === 'PERMISSION_MISSING')) throw error;
+    // Not everyone may list identities, but everyone may name themselves.
+    const [me] = named([await api.send('whoAmI', {})], name);
+    if (me) return { identityId: me.id };
+    throw error;
+  }
 }
+
+/** A user or an application. */
+export const findUser = (api: ApiClient, user: string | undefined) => findIdentity(api, user, ['user', 'app']);
 
 /** Whatever could be a slug is taken for one. */
 export async function findAgent(api: ApiClient, agent: string): Promise<{ folderKey: string; slug: string }> {
@@ -43,13 +65,17 @@ export async function findAgent(api: ApiClient, agent: string): Promise<{ folder
   return { ...params, slug: only('agent', await api.list('listAgents', { params, ...searchFor(agent) }), agent).slug };
 }
 
-export async function findToken(api: ApiClient, user: string | undefined, token: string) {
-  const params = await findUser(api, user);
-  if (TokenId.is(token)) return { ...params, tokenId: token };
-  const tokens = await api.list('listTokens', { params });
+/** The id of a personal token or of a client secret. */
+export async function tokenNamed(noun: string, name: string, list: () => Promise<ItemOf<'listTokens'>[]>) {
+  if (TokenId.is(name)) return name;
+  const tokens = await list();
   // What was given may be the token itself, so it is not repeated.
-  if (named(tokens, token).length === 0) {
-    throw new CommandError('The user has no token of that name or id. See "gatehouse token list".');
-  }
-  return { ...params, tokenId: only('token', tokens, token).id };
+  if (named(tokens, name).length === 0)
+    throw new CommandError(`There is no ${noun} of that name or id. See "gatehouse ${noun} list".`);
+  return only(noun, tokens, name).id;
+}
+
+export async function findToken(api: ApiClient, user: string | undefined, token: string) {
+  const params = await findIdentity(api, user, ['user']);
+  return { ...params, tokenId: await tokenNamed('token', token, () => api.list('listTokens', { params })) };
 }

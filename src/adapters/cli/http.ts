@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { fillPath } from '../../application/api/route.js';
 import { CommandError } from './command-error.js';
-import type { Target } from './target.js';
+import type { Place, Target } from './target.js';
 
 export interface HttpRequest {
   readonly method: string;
@@ -14,7 +14,7 @@ export interface HttpRequest {
 
 const CONNECT_TIMEOUT_MS = 10_000;
 
-export function pathTo({ org, tenant }: Target, template: string, parameters: Readonly<Record<string, string>> = {}) {
+export function pathTo({ org, tenant }: Place, template: string, parameters: Readonly<Record<string, string>> = {}) {
   const values: Record<string, string> = { org, tenant, ...parameters };
   return fillPath(template, (name) => {
     const value = values[name] ?? '';
@@ -40,15 +40,19 @@ function unreachable(url: string, { code = '', message, syscall }: NodeJS.ErrnoE
  * Resolves when the reply begins. This is node:http because `fetch` is slow to load, refuses some ports,
  * follows redirects and gives up on a stream that the gateway would still wait for.
  */
-export async function send(target: Target, { method, path, headers, body }: HttpRequest): Promise<IncomingMessage> {
+export async function send(
+  target: Place & Partial<Target>,
+  { method, path, headers, body }: HttpRequest,
+): Promise<IncomingMessage> {
   const { request } = await (target.url.startsWith('https:') ? import('node:https') : import('node:http'));
+  const token = (await target.freshToken?.()) ?? target.token;
   // Node writes a header one byte to a character, provided that the body is not a string.
-  const authorization = `Bearer ${Buffer.from(target.token.reveal()).toString('latin1')}`;
+  const bearer = token && { authorization: `Bearer ${Buffer.from(token.reveal()).toString('latin1')}` };
   const bytes = body === undefined ? undefined : Buffer.from(JSON.stringify(body));
   return new Promise((resolve, reject) => {
     const outgoing = request(target.url + path, {
       method,
-      headers: { authorization, ...(bytes && { 'content-type': 'application/json' }), ...headers },
+      headers: { ...bearer, ...(bytes && { 'content-type': 'application/json' }), ...headers },
       timeout: CONNECT_TIMEOUT_MS,
     });
     outgoing
@@ -68,7 +72,7 @@ export function jsonIn(body: string): unknown {
   }
 }
 
-export async function readJson(target: Target, response: IncomingMessage): Promise<unknown> {
+export async function readJson(target: Place, response: IncomingMessage): Promise<unknown> {
   const body = await text(response).catch((error: unknown) => {
     throw unreachable(target.url, error as NodeJS.ErrnoException);
   });
@@ -77,7 +81,7 @@ export async function readJson(target: Target, response: IncomingMessage): Promi
 
 export const succeeded = ({ statusCode = 0 }: IncomingMessage): boolean => statusCode >= 200 && statusCode < 300;
 
-export const notGatehouse = ({ url }: Target, { statusCode = 0 }: IncomingMessage): CommandError =>
+export const notGatehouse = ({ url }: Place, { statusCode = 0 }: IncomingMessage): CommandError =>
   new CommandError(
     `${url} answered HTTP ${statusCode}, and not as this version of Gatehouse does. Check GATEHOUSE_URL.`,
   );

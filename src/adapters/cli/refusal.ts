@@ -12,15 +12,24 @@ const FLAGS: Readonly<Record<string, string>> = {
 const FIELD = new RegExp(`\\b(${Object.keys(FLAGS).join('|')})\\b`, 'g');
 
 const CURES: Readonly<Record<string, string>> = {
-  TOKEN_INVALID: 'Check GATEHOUSE_TOKEN.',
+  TOKEN_INVALID: 'Check GATEHOUSE_TOKEN, or run "gatehouse login".',
   TOKEN_FOR_OTHER_TENANT: 'Name its own with --org and --tenant.',
   AGENT_NOT_FOUND: 'See "gatehouse agent list".',
   STALE_REVISION: 'Someone else has just changed the agent.',
 };
 
+export class Refusal extends CommandError {
+  constructor(
+    message: string,
+    readonly code: string,
+  ) {
+    super(message);
+  }
+}
+
 /** A request that the gateway refused, in the command line's words. */
 export function refusal(message: string, code: string, traceId: string | undefined): CommandError {
   const cure = Object.hasOwn(CURES, code) ? CURES[code] : undefined;
   const words = [message.replace(FIELD, (field) => FLAGS[field] ?? field), cure, reference(code, traceId)];
-  return new CommandError(words.filter(Boolean).join(' '));
+  return new Refusal(words.filter(Boolean).join(' '), code);
 }

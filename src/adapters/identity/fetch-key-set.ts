@@ -1,8 +1,7 @@
 import { request, type Dispatcher } from 'undici';
-import { isSafeEndpoint } from '../../domain/access/issuer-url.js';
+import { isSafeEndpoint, MAX_ISSUER_REPLY_BYTES } from '../../domain/access/issuer-url.js';
 import { isObject, type JsonObject } from '../../domain/json/parse.js';
 
-const MAX_BYTES = 1024 * 1024;
 const DEADLINE_MS = 5000;
 
 /** Errors name the document and the fault, and quote nothing that the issuer sent. */
@@ -11,7 +10,8 @@ async function fetchObject(what: string, url: string, dispatcher: Dispatcher, si
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of body as AsyncIterable<Buffer>) {
-    if ((size += chunk.length) > MAX_BYTES) throw new Error(`its ${what} is over ${MAX_BYTES} bytes`);
+    if ((size += chunk.length) > MAX_ISSUER_REPLY_BYTES)
+      throw new Error(`its ${what} is over ${MAX_ISSUER_REPLY_BYTES} bytes`);
     chunks.push(chunk);
   }
   if (statusCode !== 200) throw new Error(`it answered HTTP ${statusCode} for its ${what}`);

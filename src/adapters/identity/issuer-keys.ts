@@ -9,7 +9,8 @@ import { Refused } from './verify-jwt.js';
 const PAUSE_MS = 10_000;
 /** How long keys outlast their refresh while the issuer cannot be reached. */
 const GRACE_MS = 3_600_000;
-const MAX_WAITING = 1000;
+/** Anyone can send a token that names the issuer, so only this many may wait for it. */
+const MAX_WAITING = 5000;
 
 interface Options extends Pick<Services, 'now' | 'log'> {
   readonly keyRefreshMs: number;
@@ -72,7 +73,7 @@ export class IssuerKeys {
 
   async #waitForFetch(): Promise<void> {
     // Past the limit, a request makes do with the keys that there are.
-    if (this.#waiting >= MAX_WAITING && (this.#usable || this.#isDown)) return;
+    if (this.#waiting >= MAX_WAITING) return;
     this.#waiting++;
     await this.#fetch();
     this.#waiting--;

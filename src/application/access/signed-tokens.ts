@@ -30,7 +30,7 @@ type Outcome = Either<Failure, Principal>;
 
 /** Finds whom a JWT stands for. A token is verified once and then remembered, so that its calls need not wait. */
 export class SignedTokens {
-  /** Only tokens that were verified get in, so no amount of junk pushes one out. */
+  /** Only tokens that were verified get in, so no junk pushes one out. `max` would allocate all its room at once. */
   readonly #remembered = new LRUCache<string, Remembered>({ maxSize: MAX_REMEMBERED, sizeCalculation: () => 1 });
   readonly #pending = new Map<string, Promise<Outcome>>();
   /** When the newest token that each identity has shown was issued. */

@@ -72,11 +72,11 @@ export class Directory {
       const tenant = state.tenants.get(event.subject);
       if (tenant) this.#addTenant(tenant);
     });
-    journals.access.subscribe(({ key, event }) => {
+    journals.access.subscribe(({ key, event, envelope }) => {
       const tenant = this.#tenants.get(key);
       if (tenant && event.type === 'FolderCreated') this.#tenantOfFolder.set(event.subject, tenant);
       // Where several nodes write, a token can be read before its holder is.
-      const identity = tenant?.access.users.get(event.subject);
+      const identity = envelope.entity.revision === 1 && tenant?.access.users.get(event.subject);
       if (tenant && identity)
         for (const token of tenant.tokens.byHolder.get(identity.id)?.values() ?? []) this.#addToken(tenant, token);
     });

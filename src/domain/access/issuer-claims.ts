@@ -1,4 +1,4 @@
-import { isRight, left, right, type Either } from 'fp-ts/lib/Either.js';
+import { isLeft, isRight, left, right, type Either } from 'fp-ts/lib/Either.js';
 import { isObject, type JsonObject } from '../json/parse.js';
 import { GroupName, Name } from '../names.js';
 import type { AccessFailure } from './failures.js';
@@ -26,25 +26,28 @@ const claimAt = (claims: JsonObject, name: string): unknown =>
 const clientOf = (claims: JsonObject) =>
   text(claims.client_id ?? claims.azp ?? claims.appid ?? claims.cid ?? claims.clientId);
 
+const SIGNS_OF_A_PERSON = ['auth_time', 'sid', 'preferred_username', 'email', 'upn'];
+
 /** No standard says that nobody is behind a token, so this knows each of the common ways. */
 function isApplication(claims: JsonObject): boolean {
   const { sub, oid, idtyp, gty, preferred_username: username } = claims;
   // Entra ID says so outright if it is asked to.
   if (idtyp !== undefined) return idtyp === 'app';
-  const isEntraPrincipal = sub === oid && claims.scp === undefined;
-  const isKeycloakAccount = (claims.client_id ?? claims.clientId) && text(username)?.startsWith('service-account-');
-  return (
-    sub === undefined ||
-    sub === clientOf(claims) ||
-    gty === 'client-credentials' ||
-    isEntraPrincipal ||
-    isKeycloakAccount === true
-  );
+  if (gty === 'client-credentials') return true;
+  // Keycloak gives a client's service account a user name.
+  if ((claims.client_id ?? claims.clientId) && text(username)?.startsWith('service-account-')) return true;
+  // An issuer can be set up to leave out people's subjects, and they must not all become their one client.
+  if (SIGNS_OF_A_PERSON.some((name) => name in claims)) return false;
+  if (sub === undefined) return claims.client_id !== undefined;
+  return sub === clientOf(claims) || (sub === oid && claims.scp === undefined);
 }
 
 /** An issuer signs ID, refresh and logout tokens with the same keys, and hands them to parties that must not call. */
-function isAccessToken(type: string | undefined, claims: JsonObject, { clientId }: ClaimRules): boolean {
-  const declared = type?.toLowerCase().replace(/^application\//, '') ?? 'jwt';
+function isAccessToken(type: unknown, claims: JsonObject, { clientId }: ClaimRules): boolean {
+  const declared =
+    text(type)
+      ?.toLowerCase()
+      .replace(/^application\//, '') ?? 'jwt';
   if (declared !== 'jwt') return declared === 'at+jwt';
   const use = text(claims.token_use ?? claims.typ)?.toLowerCase();
   if (use !== undefined) return use === 'access' || use === 'bearer';
@@ -70,11 +73,7 @@ function groupsIn(claims: JsonObject, claim: string): Either<AccessFailure, stri
 }
 
 /** Reads a token whose signature, issuer, audience and times have been checked. `type` is its header's `typ`. */
-export function readSignIn(
-  type: string | undefined,
-  claims: JsonObject,
-  rules: ClaimRules,
-): Either<AccessFailure, SignIn> {
+export function readSignIn(type: unknown, claims: JsonObject, rules: ClaimRules): Either<AccessFailure, SignIn> {
   if (!isAccessToken(type, claims, rules)) return left({ type: 'TokenIsNoAccessToken' });
 
   const [kind, client] = [isApplication(claims) ? 'application' : 'user', clientOf(claims)] as const;
@@ -84,7 +83,7 @@ export function readSignIn(
     return left({ type: 'TokenClaimUnusable', claim: rules.subjectClaim, expected });
   }
   const groups = groupsIn(claims, rules.groupsClaim);
-  if (!isRight(groups)) return groups;
+  if (isLeft(groups)) return groups;
 
   const names = kind === 'user' ? [claims.preferred_username, claims.upn, claims.email, claims.name] : [client];
   const name = [...names, subject].map((each) => Name.decode(each)).find(isRight)?.right ?? (kind as Name);

@@ -61,8 +61,9 @@ export function permitToken(access: Access, request: TokenRequest): Either<Failu
   // Otherwise someone lent a token for a week could keep access for good.
   const ceiling = !external && holds(access, holder, 'tenant', 'Tenant.Manage') ? null : using.expiresAt;
   if (ceiling !== null && expiresAt !== undefined && expiresAt > ceiling) {
-    const end = external ? `at most ${SIGN_IN_LASTS_DAYS} days from signing in` : 'when your own token expires';
-    return left({ type: 'GrantExceedsOwn', what: `access after ${ceiling}, ${end}` });
+    return external
+      ? notIssuable(`a sign-in lasts ${SIGN_IN_LASTS_DAYS} days at most, so expiresAt must be no later than ${ceiling}`)
+      : left({ type: 'GrantExceedsOwn', what: `access after ${ceiling}, when your own token expires` });
   }
   return right(expiresAt ?? ceiling);
 }

@@ -1,6 +1,5 @@
 import type { IssuerSettings } from '../../adapters/identity/oidc-issuer.js';
 import { messageOf } from '../../application/effects.js';
-import { unlessBlank } from '../../application/environment.js';
 import { isObject } from '../../domain/json/parse.js';
 import { StartupError } from '../startup-error.js';
 import type { Settings } from './settings.js';
@@ -16,11 +15,14 @@ function readEntry(entry: unknown, where: string): Given {
   if (!isObject(entry) || Object.keys(entry).some((field) => !FIELDS.includes(field)))
     throw new StartupError(`${where} must be an object with no fields but ${FIELDS.join(', ')}`);
   const values = Object.entries(ISSUER_SETTINGS).map(([name, { read, fallback }]) => {
-    const words = [entry[fieldOf(name)] ?? []].flat();
+    const given = entry[fieldOf(name)] ?? fallback;
+    if (given === undefined) return [name, undefined];
+    const words = [given].flat();
     try {
       if (!words.every((word) => typeof word === 'string')) throw new Error('must be text, or a list of it');
-      const text = unlessBlank(words.join(' ')) ?? fallback;
-      return [name, text === undefined ? undefined : read(text)];
+      // With the default in its place, an empty list of tenants would open one that was not meant.
+      if (words.join('').trim() === '') throw new Error('must be given a value, or left out');
+      return [name, read(words.join(' ').trim())];
     } catch (error) {
       throw new StartupError(`${where}: ${fieldOf(name)} ${messageOf(error)}`);
     }

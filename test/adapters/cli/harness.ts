@@ -1,11 +1,17 @@
+import { randomUUID } from 'node:crypto';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import { gatehouse } from '../../support/gateway.js';
+
+/** Stands in for the developer's own saved logins. It does not exist, and only a login would create it. */
+const NO_LOGINS = join(tmpdir(), `gatehouse-test-${randomUUID()}`);
 
 /** The built command, pointed at a gateway. `ok` and `json` expect success, and `fails` one line on stderr. */
 export function commandLine(url, token, moreEnv = {}) {
   const run = (args, { env = {}, input = '' } = {}) =>
     gatehouse(typeof args === 'string' ? args.split(' ') : args, {
-      env: { GATEHOUSE_URL: url, GATEHOUSE_TOKEN: token, ...moreEnv, ...env },
+      env: { GATEHOUSE_URL: url, GATEHOUSE_TOKEN: token, GATEHOUSE_CONFIG_DIR: NO_LOGINS, ...moreEnv, ...env },
       input,
     });
   const ok = async (args, options?) => {

@@ -22,3 +22,19 @@ export const tenant = [
 
 /** Bob may manage the tenant, and holds nothing else. */
 export const bobManages = [role('manager', 'Tenant.Manage'), assigned('bob', 'tenant', 'manager')];
+
+export const ISSUER = 'https://id.example';
+export const application = (name) => ({ type: 'ApplicationCreated', subject: name, name });
+export const inGroups = (subject, groups, asOf = 1000) => ({ type: 'GroupsChanged', subject, groups, asOf });
+export const signedIn = (subject, ...groups) => [
+  { type: 'IdentityFirstSeen', subject, kind: 'user', name: subject, issuer: ISSUER, issuerSubject: subject },
+  inGroups(subject, groups),
+];
+export const mapped = (group, scope, ...roleIds) => ({
+  type: 'GroupMapped',
+  subject: group,
+  scope,
+  issuer: ISSUER,
+  group,
+  roleIds,
+});

@@ -1,22 +1,33 @@
+import { Option } from 'commander';
+import type { ItemOf } from '../api-client.js';
 import type { CommandGroup, Invocation } from '../command-group.js';
-import { findToken, findUser } from '../find.js';
+import { findIdentity, findToken } from '../find.js';
+import type { Columns } from '../output.js';
 import { toSeconds } from '../text.js';
 
 type Call = Invocation<{ readonly user?: string; readonly expiresAt?: string }>;
 
+export const TOKEN_COLUMNS: Columns<ItemOf<'listTokens'>> = {
+  NAME: ({ name }) => name,
+  CREATED: ({ createdAt }) => toSeconds(createdAt),
+  EXPIRES: ({ expiresAt }) => toSeconds(expiresAt ?? 'never'),
+  ID: ({ id }) => id,
+};
+
+export const expiryOption = (): Option =>
+  new Option('--expires-at <time>', 'A date, or a time with its zone, such as 2030-01-31T09:00:00Z');
+
 async function add({ api, flags: { user, expiresAt }, print }: Call, name: string) {
-  const issued = await api.send('issueToken', { params: await findUser(api, user), body: { name, expiresAt } });
+  const issued = await api.send('issueToken', {
+    params: await findIdentity(api, user, ['user']),
+    body: { name, expiresAt },
+  });
   const until = issued.expiresAt === null ? '' : `, good until ${toSeconds(issued.expiresAt)}`;
   print.token(issued, issued.token, `${user ?? 'your own user'}${until}`);
 }
 
 async function list({ api, flags, print }: Call) {
-  print.table(await api.list('listTokens', { params: await findUser(api, flags.user) }), {
-    NAME: ({ name }) => name,
-    CREATED: ({ createdAt }) => toSeconds(createdAt),
-    EXPIRES: ({ expiresAt }) => toSeconds(expiresAt ?? 'never'),
-    ID: ({ id }) => id,
-  });
+  print.table(await api.list('listTokens', { params: await findIdentity(api, flags.user, ['user']) }), TOKEN_COLUMNS);
 }
 
 async function revoke({ api, flags, print }: Call, token: string) {
@@ -28,9 +39,7 @@ async function revoke({ api, flags, print }: Call, token: string) {
 export function addTokenCommands(root: CommandGroup): void {
   const tokens = root.group('token', 'Manage personal access tokens');
   const commands = [
-    tokens
-      .command('add <name>', 'Issue a token, and print it once', add)
-      .option('--expires-at <time>', 'A date, or a time with its zone, such as 2030-01-31T09:00:00Z'),
+    tokens.command('add <name>', 'Issue a token, and print it once', add).addOption(expiryOption()),
     tokens.command('list', 'List tokens', list),
     tokens.command('revoke <name>', 'Revoke a token by its name or id, and end its open calls', revoke),
   ];

@@ -1,10 +1,10 @@
+import { hash } from 'node:crypto';
 import { mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as t from 'io-ts';
 import { SignInOption } from '../../../application/api/sign-in.js';
-import { sha256 } from '../../../application/effects.js';
 import { variable, type Environment } from '../../../application/environment.js';
 import { struct } from '../../../domain/codec.js';
 import { CommandError } from '../command-error.js';
@@ -38,7 +38,7 @@ export class SavedLogin {
     private readonly url: string,
     environment: Environment,
   ) {
-    this.path = join(directoryIn(environment), `login-${sha256(url).slice(0, 16)}.json`);
+    this.path = join(directoryIn(environment), `login-${hash('sha256', url).slice(0, 16)}.json`);
   }
 
   /** A file that is damaged, or is another gateway's, counts as none. */

@@ -34,7 +34,7 @@ export function assetStoreContract(open) {
     await bed.put(mine, 'List', 'KeyValueList', { a: '1', b: '2' });
     await bed.put(mine, 'Blank', 'Secret', '');
     expect(await read('List')).toEqual({ outcome: 'unusable', type: 'KeyValueList' });
-    expect(await read('Blank')).toEqual({ outcome: 'unusable', type: 'Empty' });
+    expect(await read('Blank')).toEqual({ outcome: 'unusable', type: 'blank entry' });
   });
 
   test('a new value counts at once, and prints as a mask', async () => {

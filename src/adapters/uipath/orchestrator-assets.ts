@@ -75,7 +75,7 @@ export class OrchestratorAssets implements AssetStore {
     const [listed, withheld] = [LISTED.get(asset.ValueType), WITHHELD.get(asset.ValueType)];
     if (listed) return assetHolding(asset[listed]);
     if (!withheld)
-      return { outcome: 'unusable', type: OTHER_TYPES.find((type) => type === asset.ValueType) ?? 'Unknown' };
+      return { outcome: 'unusable', type: OTHER_TYPES.find((type) => type === asset.ValueType) ?? 'new type of asset' };
     if (asset.AllowDirectApiAccess === false) return { outcome: 'forbidden' };
 
     const { status, body, problem } = await this.tenant.ask(folder, `${ASSETS}.GetRobotAssetByNameForRobotKey`, {

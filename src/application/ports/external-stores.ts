@@ -22,7 +22,7 @@ export type AssetResult =
   /** As a header would carry it: for a credential, its password. */
   | { readonly outcome: 'found'; readonly value: Secret }
   | { readonly outcome: 'missing' | 'forbidden' }
-  /** It holds no single value, as a key-value list does not. */
+  /** It holds no single value, as a key-value list does not. `type` follows "it is a" in a message. */
   | { readonly outcome: 'unusable'; readonly type: string }
   | Unavailable;
 
@@ -54,8 +54,8 @@ export const unavailable = (problem: string): Unavailable => ({ outcome: 'unavai
 
 /** The answer for an asset that holds this JSON value. Any number but a safe integer may have lost digits on the way. */
 export function assetHolding(value: unknown): AssetResult {
-  if (value === undefined || value === null || value === '') return { outcome: 'unusable', type: 'Empty' };
+  if (value === undefined || value === null || value === '') return { outcome: 'unusable', type: 'blank entry' };
   if (typeof value === 'string') return { outcome: 'found', value: new Secret(value) };
   if (typeof value === 'boolean' || Number.isSafeInteger(value)) return assetHolding(JSON.stringify(value));
-  return { outcome: 'unusable', type: typeof value === 'number' ? 'InexactNumber' : 'KeyValueList' };
+  return { outcome: 'unusable', type: typeof value === 'number' ? 'rounded number' : 'KeyValueList' };
 }

@@ -57,10 +57,10 @@ describe('Orchestrator assets', () => {
     [{ ValueType: 'Text', StringValue: 'v', AllowDirectApiAccess: false }, { value: 'v' }],
     [{ ValueType: 'Secret', SecretValue: 'v', AllowDirectApiAccess: false }, { outcome: 'forbidden' }],
     [{ ValueType: 'Secret', SecretValue: 'v', AllowDirectApiAccess: undefined }, { outcome: 'forbidden' }],
-    [{ ValueType: 'Integer', ValueScope: 'PerRobot', HasDefaultValue: false }, { type: 'Empty' }],
+    [{ ValueType: 'Integer', ValueScope: 'PerRobot', HasDefaultValue: false }, { type: 'blank entry' }],
     [{ ValueType: 'Integer', IntValue: 7, ValueScope: 'PerRobot', HasDefaultValue: true }, { value: '7' }],
     [{ ValueType: 'DBConnectionString' }, { type: 'DBConnectionString' }],
-    [{ ValueType: '<b>constructor' }, { type: 'Unknown' }],
+    [{ ValueType: '<b>constructor' }, { type: 'new type of asset' }],
   ])('the asset %j gives %j', async (fields, result) => {
     uipath.putAsset(THERE, { Name: 'KEY', ...fields });
     expect(await read('Key')).toMatchObject(result);

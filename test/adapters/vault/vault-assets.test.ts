@@ -48,9 +48,9 @@ describe.skipIf(!hasVault)(onRealVault('on a real Vault'), () => {
     [{ api_key: 'k' }, { value: 'k' }],
     [{ password: 'p', token: 't' }, { type: 'KeyValueList' }],
     [{ value: { nested: 'n' } }, { type: 'KeyValueList' }],
-    [{ value: 2 ** 64 }, { type: 'InexactNumber' }],
-    [{ value: null, other: 'o' }, { type: 'Empty' }],
-    [{}, { type: 'Empty' }],
+    [{ value: 2 ** 64 }, { type: 'rounded number' }],
+    [{ value: null, other: 'o' }, { type: 'blank entry' }],
+    [{}, { type: 'blank entry' }],
   ])('the secret %j gives %j', async (data, result) => {
     await vault.put('team/Shape', data);
     expect(await read('Shape')).toMatchObject(result);

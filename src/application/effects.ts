@@ -11,7 +11,11 @@ export const fail = (failure: Failure): Attempt<never> => TE.left(failure);
 export const found = <A>(thing: A | undefined, what: Extract<Failure, { type: 'NotFound' }>['what']): Attempt<A> =>
   thing === undefined ? fail({ type: 'NotFound', what }) : TE.right(thing);
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+export function messageOf(error: unknown): string {
+  // A name with several addresses that all refuse a connection gives one of these, with no message of its own.
+  if (error instanceof AggregateError && error.message === '') return messageOf(error.errors[0]);
+  return error instanceof Error ? error.message : String(error);
+}
 
 export const storeUnavailable = (error: unknown): Failure => ({ type: 'StoreUnavailable', detail: messageOf(error) });
 

@@ -29,3 +29,5 @@ export interface Sealed {
   /** The key that it is sealed with; null for a value that is no secret, and is kept in the clear. */
   readonly keyId: string | null;
 }
+
+export const isSealed = (value: object): value is Sealed => 'keyId' in value && 'hash' in value && 'id' in value;

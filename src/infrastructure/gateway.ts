@@ -23,6 +23,8 @@ export interface Gateway {
   /** Where it listens. */
   readonly url: string;
   readonly publicUrl: string;
+  /** Resolves, to the cause, if it must not go on serving. Whoever runs it then closes it. */
+  readonly mustStop: Promise<string>;
   /** Lets open calls finish within the grace period, and closes the stores. */
   close(): Promise<void>;
 }
@@ -38,8 +40,7 @@ function logChanges({ journals, log }: Services): void {
   }
 }
 
-async function loadState(services: Services, { settings, onAdminToken }: GatewayOptions): Promise<void> {
-  await orRefuseToStart(services.directory.load());
+async function begin(services: Services, { settings, onAdminToken }: GatewayOptions): Promise<void> {
   await orRefuseToStart(finishRemovals(services));
   const token = settings.adminToken ?? newToken();
   const outcome = await orRefuseToStart(bootstrap(services, token));
@@ -47,22 +48,28 @@ async function loadState(services: Services, { settings, onAdminToken }: Gateway
   if (settings.adminToken && !services.directory.principal(hashOfToken(token))) {
     services.log.warn({}, 'GATEHOUSE_ADMIN_TOKEN counts only on a first start, and this one is not a known token');
   }
+  await orRefuseToStart(services.follower.catchUp({ sign: true }));
+  services.follower.start(settings.checkpointInterval);
   logChanges(services);
 }
 
 /** Opens the stores, replays the configuration and starts listening. */
 export async function createGateway(options: GatewayOptions): Promise<Gateway> {
-  const { settings, adapters = {} } = options;
+  const { settings, adapters } = options;
   let url = '';
   let closing: Promise<void> | undefined;
-  const wiring = compose(settings, adapters, () => settings.publicUrl ?? url);
+  const wiring = compose(settings, { access: 'create', adapters, publicUrl: () => settings.publicUrl ?? url });
   try {
-    const { eventStore, ...services } = await wiring.get([...SERVICES, 'eventStore']);
-    await loadState(services, options);
+    // Whatever listens to the journals must be there before they are folded. The files of traces and task owners
+    // are opened only after that, so that a history which is refused leaves them as they were.
+    const early = await wiring.get(SERVICES.filter((name) => name !== 'traces' && name !== 'taskOwners'));
+    await orRefuseToStart(early.follower.open());
+    const { backend, ...services } = await wiring.get(['traces', ...SERVICES, 'backend']);
+    await begin(services, options);
 
     const unreadiness = async (): Promise<Failure | undefined> => {
       if (closing) return { type: 'ShuttingDown' };
-      const head = await fromStore(() => eventStore.head())();
+      const head = await fromStore(() => services.eventStore.head())();
       return isLeft(head) ? head.left : undefined;
     };
     const { app } = await createHttpServer(settings, { services, corsOrigins: settings.corsOrigins, unreadiness });
@@ -74,7 +81,8 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
       app.server.closeAllConnections();
       await wiring.close();
     };
-    return { url, publicUrl: services.publicUrl(), close: () => (closing ??= close()) };
+    const mustStop = backend.lockLost ?? new Promise<never>(() => undefined);
+    return { url, publicUrl: services.publicUrl(), mustStop, close: () => (closing ??= close()) };
   } catch (error) {
     await wiring.close().catch(() => undefined);
     throw error;

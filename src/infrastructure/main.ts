@@ -1,6 +1,6 @@
 import { addClientCommands, failureLine, newProgram } from '../adapters/cli/program.js';
 import { processStreams } from '../adapters/cli/terminal.js';
-import type { RecoverFlags } from './recover.js';
+import { addOfflineCommands } from './offline/commands.js';
 import { flagOf, SETTING_NAMES, SETTINGS, variableOf } from './settings/table.js';
 import type { Flags } from './settings/settings.js';
 
@@ -17,14 +17,7 @@ for (const name of SETTING_NAMES) {
   serve.option(`${flagOf(name)} <${placeholder}>`, fallback ? `${description} (default: ${fallback})` : description);
 }
 
-program
-  .command('recover')
-  .description("Issue a new administrator's token, offline, when the last one is lost")
-  .option('--data-dir <directory>', `${SETTINGS.dataDir.description} (default: ./data)`)
-  .option('--org <name>', 'Organization', 'default')
-  .option('--tenant <name>', 'Tenant', 'default')
-  .option('--user <name>', 'User to create or enable, and make an administrator', 'admin')
-  .action(async (flags: RecoverFlags) => (await import('./recover.js')).recover(flags));
+addOfflineCommands(program);
 
 program
   .command('demo')

@@ -1,4 +1,4 @@
-import { isLeft } from 'fp-ts/lib/Either.js';
+import { isRight } from 'fp-ts/lib/Either.js';
 import { detailOf } from '../application/api/errors.js';
 import type { Attempt } from '../application/effects.js';
 
@@ -7,6 +7,6 @@ export class StartupError extends Error {}
 
 export async function orRefuseToStart<A>(attempt: Attempt<A>): Promise<A> {
   const outcome = await attempt();
-  if (isLeft(outcome)) throw new StartupError(detailOf(outcome.left));
-  return outcome.right;
+  if (isRight(outcome)) return outcome.right;
+  throw new StartupError(detailOf(outcome.left));
 }

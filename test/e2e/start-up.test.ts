@@ -1,10 +1,9 @@
-import { randomBytes } from 'node:crypto';
 import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Sqlite from 'libsql';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { gatehouse, startGateway } from '../support/gateway.js';
 import { scratchFile } from '../support/scratch-file.js';
+import { newKey } from '../support/stores.js';
 
 async function started(options?) {
   const gateway = await startGateway(options);
@@ -24,14 +23,6 @@ async function refusal({ dataDir }, { env = {}, port = '0' } = {}) {
   expect(stderr).toMatch(/^gatehouse: .*\n$/);
   return stderr;
 }
-
-function alter({ dataDir }, sql) {
-  const database = new Sqlite(join(dataDir, 'events.db'));
-  database.exec(sql);
-  database.close();
-}
-
-const newKey = () => randomBytes(32).toString('base64');
 
 test('a first start sets up the defaults, keeps its files private, and prints the token once', async () => {
   const dataDir = scratchFile('data');
@@ -65,7 +56,7 @@ test('a supplied token and key are neither printed nor stored', async () => {
 describe('it refuses to start, in one line,', () => {
   test('on a data directory or a port that is in use', async () => {
     const gateway = await started();
-    const env = { GATEHOUSE_ADMIN_TOKEN: newKey() };
+    const env = { GATEHOUSE_ADMIN_TOKEN: newKey(), GATEHOUSE_LOG_LEVEL: 'warn' };
     expect(await refusal(gateway)).toContain('Another Gatehouse process');
     expect(await refusal({ dataDir: scratchFile('data') }, { env, port: new URL(gateway.url).port })).toContain(
       'EADDRINUSE',
@@ -94,19 +85,5 @@ describe('it refuses to start, in one line,', () => {
     expect(await refusal(gateway)).toContain('tasks.db is missing');
     writeFileSync(join(gateway.dataDir, 'tasks.db'), '');
     await gateway.start();
-  });
-
-  test.each([
-    [
-      'an edited event',
-      `UPDATE events SET text = replace(text, 'Shared', 'Stolen')`,
-      /Event 1 of stream access-.* its hash/,
-    ],
-    ['data from a newer version', 'PRAGMA user_version = 99', /newer version/],
-    ['events whose keys are gone', 'DELETE FROM slots', /events but not the keys/],
-  ])('with %s', async (_, sql, message) => {
-    const gateway = await stopped();
-    alter(gateway, sql);
-    expect(await refusal(gateway)).toMatch(message);
   });
 });

@@ -1,22 +1,21 @@
 import { randomBytes } from 'node:crypto';
-import { rmSync } from 'node:fs';
 import { onTestFinished } from 'vitest';
 import { createGateway } from '../../src/infrastructure/gateway.js';
 import { readSettings } from '../../src/infrastructure/settings/settings.js';
 import { apiClient } from './api.js';
-import { scratchDirectory } from './gateway.js';
+import { newStore } from './stores.js';
 
 /** A gateway in the test's own process, for a test that replaces one of its adapters. It ends with the test. */
 export async function embedGateway(flags, adapters) {
-  const [dataDir, token] = [scratchDirectory(), randomBytes(24).toString('hex')];
+  const [store, token] = [await newStore(), randomBytes(24).toString('hex')];
   const settings = readSettings(
-    { port: '0', dataDir, logLevel: 'error', shutdownGrace: '0s', ...flags },
-    { GATEHOUSE_ADMIN_TOKEN: token },
+    { port: '0', logLevel: 'error', shutdownGrace: '0s', ...flags },
+    { ...store.env, GATEHOUSE_ADMIN_TOKEN: token },
   );
   const { url, close } = await createGateway({ settings, adapters });
   onTestFinished(async () => {
     await close();
-    rmSync(dataDir, { recursive: true, force: true });
+    await store.drop();
   });
   const admin = apiClient(url, token, 'default/default');
   return { url, admin, folder: await admin.newFolder() };

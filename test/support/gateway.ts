@@ -1,19 +1,17 @@
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { apiClient } from './api.js';
+import { newStore } from './stores.js';
+
+export { scratchDirectory } from './stores.js';
 
 export const BIN = fileURLToPath(new URL('../../bin/gatehouse.js', import.meta.url));
 
 /** The environment without whatever Gatehouse settings the developer has. */
 export const cleanEnv = () =>
   Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('GATEHOUSE_')));
-
-export const scratchDirectory = () => mkdtempSync(join(tmpdir(), 'gatehouse-test-'));
 
 /** Runs the built command to its end. */
 export async function gatehouse(args, { env = {}, input = '', cwd = undefined } = {}) {
@@ -26,16 +24,17 @@ export async function gatehouse(args, { env = {}, input = '', cwd = undefined } 
 }
 
 /**
- * Starts the built gateway as a process of its own, on a free port and a fresh data directory.
+ * Starts the built gateway as a process of its own, on a free port and a fresh store, unless it is given one.
  * `flags` are as on the command line, without the dashes; null leaves a flag out.
  */
-export async function startGateway({ flags = {}, env = {} } = {}) {
-  const dataDir = scratchDirectory();
+export async function startGateway({ flags = {}, env = {}, store: given = undefined } = {}) {
+  const store = given ?? (await newStore());
   const adminToken = randomBytes(24).toString('hex');
   let child;
 
   const gateway = {
-    dataDir,
+    store,
+    dataDir: store.dataDir,
     adminToken,
     url: '',
     /** Everything that the process has printed, over all its runs. */
@@ -49,7 +48,6 @@ export async function startGateway({ flags = {}, env = {} } = {}) {
       const port = gateway.url ? new URL(gateway.url).port : 0;
       const all = {
         port,
-        'data-dir': dataDir,
         'allow-private': '127.0.0.1/32',
         'shutdown-grace': '0s',
         ...flags,
@@ -57,7 +55,7 @@ export async function startGateway({ flags = {}, env = {} } = {}) {
       };
       const args = Object.entries(all).flatMap(([name, value]) => (value === null ? [] : [`--${name}`, String(value)]));
       child = spawn(process.execPath, [BIN, 'serve', ...args], {
-        env: { ...cleanEnv(), GATEHOUSE_ADMIN_TOKEN: adminToken, ...env },
+        env: { ...cleanEnv(), ...store.env, GATEHOUSE_ADMIN_TOKEN: adminToken, ...env },
         stdio: ['ignore', 'pipe', 'pipe'],
       });
       const from = gateway.output.length;
@@ -87,11 +85,14 @@ export async function startGateway({ flags = {}, env = {} } = {}) {
 
     async stop() {
       await gateway.kill();
-      rmSync(dataDir, { recursive: true, force: true });
+      await store.drop();
     },
 
+    /** Runs one of the commands that open the store themselves. */
+    offline: (args, more = {}) => gatehouse(args, { env: { ...store.env, ...env, ...more } }),
+
     /** Every byte that it has stored, whichever the store, for a test that looks for what must not be there. */
-    stored: async () => Buffer.concat(readdirSync(dataDir).map((name) => readFileSync(join(dataDir, name)))),
+    stored: () => store.contents(),
 
     /** A management API client with this token. */
     as: (token, tenant = 'default/default') => apiClient(gateway.url, token, tenant),
@@ -100,6 +101,9 @@ export async function startGateway({ flags = {}, env = {} } = {}) {
     },
   };
 
-  await gateway.start();
+  await gateway.start().catch(async (error) => {
+    if (!given) await store.drop();
+    throw error;
+  });
   return gateway;
 }

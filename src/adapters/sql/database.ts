@@ -1,4 +1,4 @@
-import type { Compilable, Kysely } from 'kysely';
+import { DummyDriver, Kysely, type Compilable, type Dialect } from 'kysely';
 
 export interface Statement {
   readonly sql: string;
@@ -24,3 +24,24 @@ export function statement(query: Compilable | Statement, mustChange = false): St
   const { sql, parameters } = 'compile' in query ? query.compile() : query;
   return { sql, parameters, mustChange };
 }
+
+export const builderFor = <Tables>(dialect: Omit<Dialect, 'createDriver'>) =>
+  new Kysely<Tables>({ dialect: { ...dialect, createDriver: () => new DummyDriver() } });
+
+/** Both databases take this many rows of a dozen columns in one statement. */
+const ROWS_PER_INSERT = 2000;
+
+export const inBatches = <Row>(rows: readonly Row[]): Row[][] =>
+  Array.from({ length: Math.ceil(rows.length / ROWS_PER_INSERT) }, (_, batch) =>
+    rows.slice(batch * ROWS_PER_INSERT, (batch + 1) * ROWS_PER_INSERT),
+  );
+
+/** Reads page after page, each from the last row of the one before, until one is empty. */
+export async function* pages<Row>(
+  read: (last: Row | undefined) => Promise<readonly Row[]>,
+): AsyncIterable<readonly Row[]> {
+  for (let page = await read(undefined); page.length > 0; page = await read(page.at(-1))) yield page;
+}
+
+export const fromNewerVersion = (name: string): Error =>
+  new Error(`${name} was written by a newer version of Gatehouse`);

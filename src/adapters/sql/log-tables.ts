@@ -13,4 +13,47 @@ export interface LogTables {
   };
   sealed_values: { id: string; owner: string; bytes: Uint8Array };
   slots: { name: string; bytes: Uint8Array };
+  /** One row at most. */
+  bookmark: { id: 1; turn: number; text: string };
+  checkpoints: { turn: number; text: string };
+  event_index: {
+    sequence: number;
+    tenant_id: string;
+    stream: string;
+    revision: number;
+    type: string;
+    at: number;
+    actor_id: string;
+    subject_id: string;
+  };
 }
+
+/** What each database calls the types that they do not share. */
+export interface ColumnTypes {
+  /** A key that counts up by itself. */
+  readonly serial: string;
+  readonly integer: string;
+  /** Text that is compared byte by byte. */
+  readonly key: string;
+  readonly bytes: string;
+}
+
+/** Entry n takes the tables from format n to format n + 1. */
+export const logMigrations = ({ serial, integer, key, bytes }: ColumnTypes): string[] => [
+  `CREATE TABLE events (
+     position ${serial}, stream ${key} NOT NULL, revision ${integer} NOT NULL, id TEXT NOT NULL,
+     text TEXT NOT NULL, hash TEXT NOT NULL, mac TEXT NOT NULL, key_id TEXT NOT NULL,
+     UNIQUE (stream, revision));
+   CREATE TABLE sealed_values (id ${key} PRIMARY KEY, owner ${key} NOT NULL, bytes ${bytes} NOT NULL);
+   CREATE INDEX sealed_values_by_owner ON sealed_values (owner);
+   CREATE TABLE slots (name ${key} PRIMARY KEY, bytes ${bytes} NOT NULL);
+   CREATE TABLE bookmark (id ${integer} PRIMARY KEY, turn ${integer} NOT NULL, text TEXT NOT NULL);
+   CREATE TABLE checkpoints (turn ${integer} PRIMARY KEY, text TEXT NOT NULL);
+   CREATE TABLE event_index (
+     sequence ${integer} PRIMARY KEY, tenant_id ${key} NOT NULL, stream TEXT NOT NULL, revision ${integer} NOT NULL,
+     type ${key} NOT NULL, at ${integer} NOT NULL, actor_id ${key} NOT NULL, subject_id ${key} NOT NULL);
+   CREATE INDEX event_index_by_time ON event_index (tenant_id, at, sequence);
+   CREATE INDEX event_index_by_type ON event_index (tenant_id, type, at, sequence);
+   CREATE INDEX event_index_by_actor ON event_index (tenant_id, actor_id, at, sequence);
+   CREATE INDEX event_index_by_subject ON event_index (tenant_id, subject_id, at, sequence);`,
+];

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { EventStore, StoredEvent, StoredValue } from '../../application/ports/event-store.js';
-import { statement, type Database } from './database.js';
+import { inBatches, statement, type Database } from './database.js';
 import type { LogTables } from './log-tables.js';
 
 const PAGE = 2000;
@@ -25,6 +25,12 @@ export class SqlEventStore implements EventStore {
       ...values.map((value) => statement(builder.insertInto('sealed_values').values(value))),
     ]);
     return outcome === 'written' ? 'committed' : 'conflict';
+  }
+
+  async load(events: readonly StoredEvent[]): Promise<void> {
+    const rows = events.map(({ keyId, ...event }) => ({ ...event, key_id: keyId }));
+    const insert = this.database.builder.insertInto('events');
+    await this.database.write(inBatches(rows).map((batch) => statement(insert.values(batch))));
   }
 
   async *readStream(stream: string, after: number, limit = Infinity): AsyncIterable<StoredEvent> {

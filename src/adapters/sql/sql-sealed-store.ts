@@ -6,7 +6,8 @@ import type { LogTables } from './log-tables.js';
 export class SqlSealedStore implements SealedStore {
   constructor(private readonly database: Database<LogTables>) {}
 
-  read(ids: readonly string[]) {
+  async read(ids: readonly string[]) {
+    if (ids.length === 0) return [];
     return this.database.read(this.database.builder.selectFrom('sealed_values').selectAll().where('id', 'in', ids));
   }
 

@@ -1,7 +1,8 @@
 import * as t from 'io-ts';
-import { struct } from '../../domain/codec.js';
+import { nullable, struct } from '../../domain/codec.js';
 import { IdentityId, Slug } from '../../domain/names.js';
 import { pageOf, PageQuery } from './common.js';
+import { historyRoutes } from './history-routes.js';
 import type { Route } from './route.js';
 
 const Organization = struct({ id: t.string, name: Slug });
@@ -9,6 +10,7 @@ const Tenant = struct({ id: t.string, organization: Slug, name: Slug });
 const needs = ['Installation.Manage'] as const;
 
 export const installationRoutes = {
+  ...historyRoutes,
   listOrganizations: {
     method: 'GET',
     path: '/organizations',
@@ -46,13 +48,15 @@ export const installationRoutes = {
   getStatus: {
     method: 'GET',
     path: '/status',
-    summary: "Show this server's counters since it started",
+    summary: "Show this server's counters since it started, and its newest checkpoint",
     needs,
     reply: struct({
       installationId: t.string,
       openCalls: t.number,
       unauthenticatedRequests: t.number,
       tracesDropped: t.number,
+      checkpoint: nullable(t.string),
+      historyProblem: nullable(t.string),
     }),
   },
 } as const satisfies Record<string, Route>;

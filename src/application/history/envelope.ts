@@ -33,19 +33,23 @@ export function sealEnvelope(keys: KeyRing, envelope: Envelope): StoredEvent {
   return { id: envelope.id, stream: envelope.stream, revision: envelope.revision, text, hash, ...keys.mac(hash) };
 }
 
-export const damaged = ({ stream, revision }: Link, problem: string): Failure => ({
-  type: 'HistoryDamaged',
-  detail: `Event ${revision} of stream ${stream} ${problem}`,
-});
+export type Damage = Extract<Failure, { type: 'HistoryDamaged' }>;
+
+export const damage = (detail: string): Damage => ({ type: 'HistoryDamaged', detail });
+
+export const damaged = ({ stream, revision }: Link, problem: string): Damage =>
+  damage(`Event ${revision} of stream ${stream} ${problem}`);
 
 /** Nothing in a stored event is believed, or even parsed, until its hash and MAC hold. */
-export function openEnvelope(keys: KeyRing, stored: StoredEvent, link: Link): Either<Failure, Envelope> {
+export function openEnvelope(keys: KeyRing, stored: StoredEvent, link: Link): Either<Damage, Envelope> {
   if (sha256(stored.text) !== stored.hash) return left(damaged(link, 'does not match its hash'));
   if (!keys.verifies(stored.hash, stored.keyId, stored.mac)) {
     return left(damaged(link, "was not written with this installation's keys"));
   }
   const envelope = JSON.parse(stored.text) as Envelope;
   const inPlace =
+    envelope.id === stored.id &&
+    envelope.revision === stored.revision &&
     envelope.installation === keys.installationId &&
     envelope.stream === link.stream &&
     envelope.revision === link.revision &&

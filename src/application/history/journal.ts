@@ -1,13 +1,12 @@
 import * as E from 'fp-ts/lib/Either.js';
-import { pipe } from 'fp-ts/lib/function.js';
-import * as TE from 'fp-ts/lib/TaskEither.js';
 import type { Aggregate, Decision, DomainEvent } from '../../domain/aggregate.js';
 import type { Failure } from '../../domain/failure.js';
 import { fromStore, instantOf, storeUnavailable, type Attempt } from '../effects.js';
 import type { EventStore, StoredEvent, StoredValue } from '../ports/event-store.js';
 import type { KeyRing } from '../ports/key-ring.js';
-import { damaged, openEnvelope, type Envelope } from './envelope.js';
-import { Stream, type Author } from './stream.js';
+import type { Envelope } from './envelope.js';
+import { readEvent } from './read-event.js';
+import { Stream, type Author, type StreamEnd } from './stream.js';
 
 const MAX_CONFLICTS = 20;
 
@@ -70,19 +69,23 @@ export class Journal<State, Event extends DomainEvent> {
     return () => stream.enqueue(() => work(stream.state)());
   }
 
-  /** Reads one event back from the store. */
   read(key: string, revision: number): Attempt<Envelope> {
-    const link = { stream: this.#stream(key).name, revision };
-    const first = async () => {
-      for await (const stored of this.store.readStream(link.stream, revision - 1, 1)) return stored;
-      return undefined;
-    };
-    return pipe(
-      fromStore(first),
-      TE.flatMapEither((stored) =>
-        stored ? openEnvelope(this.keys, stored, link) : E.left(damaged(link, 'is missing')),
-      ),
-    );
+    return readEvent(this.store, this.keys, { stream: this.#stream(key).name, revision });
+  }
+
+  /** Where each stream that has events ends, as far as they have been applied. */
+  ends(): [stream: string, end: StreamEnd][] {
+    return [...this.#streams.values()].flatMap(({ name, end }) => (end ? [[name, end]] : []));
+  }
+
+  /** The key of the stream with this name, if it is of this journal's kind. */
+  keyOf(stream: string): string | undefined {
+    const { kind } = this.aggregate;
+    return stream === kind || stream.startsWith(`${kind}-`) ? stream.slice(kind.length + 1) : undefined;
+  }
+
+  revisionOf(key: string): number {
+    return this.#streams.get(key)?.revision ?? 0;
   }
 
   async #commit(stream: Stream<State, Event>, events: readonly StoredEvent[], values: readonly StoredValue[]) {

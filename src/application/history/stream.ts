@@ -15,6 +15,11 @@ export interface Author {
   readonly isStillAllowed?: () => Either<Failure, void>;
 }
 
+export interface StreamEnd {
+  readonly revision: number;
+  readonly hash: string;
+}
+
 /** The state of one stream, and the end of its hash chain. */
 export class Stream<State, Event extends DomainEvent> {
   readonly state: State;
@@ -30,6 +35,10 @@ export class Stream<State, Event extends DomainEvent> {
     private readonly applied: (event: Event, state: State, envelope: Envelope) => void,
   ) {
     this.state = aggregate.initial();
+  }
+
+  get end(): StreamEnd | undefined {
+    return this.#lastHash === null ? undefined : { revision: this.revision, hash: this.#lastHash };
   }
 
   /** Runs work on this stream after all that was asked for earlier. */

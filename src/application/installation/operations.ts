@@ -1,4 +1,5 @@
+import { listHistory } from '../audit/list-history.js';
 import { getStatus } from './get-status.js';
 import * as tenants from './tenants.js';
 
-export const installationUseCases = { ...tenants, getStatus };
+export const installationUseCases = { ...tenants, getStatus, listHistory };

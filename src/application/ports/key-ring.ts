@@ -1,5 +1,5 @@
 export interface Signature {
-  /** Ed25519, as SPKI in base64. */
+  /** Ed25519: its 32 bytes in base64url, as the signature's 64 are. */
   readonly publicKey: string;
   readonly signature: string;
 }

@@ -20,7 +20,12 @@ export interface Installation {
   readonly tenants: Catalog<TenantId, Tenant>;
 }
 
+/** What an operator did to the store itself. Its subject is the installation's id. */
+export type Maintenance =
+  { readonly type: 'MasterKeyRotated' | 'KeysReplaced' } | { readonly type: 'LossAccepted'; readonly problem: string };
+
 export type InstallationEvent =
+  | (Maintenance & { readonly subject: string })
   | { readonly type: 'OrganizationCreated'; readonly subject: OrganizationId; readonly name: Slug }
   | {
       readonly type: 'TenantCreated';
@@ -31,13 +36,13 @@ export type InstallationEvent =
 
 export const installation: Aggregate<Installation, InstallationEvent> = {
   kind: 'installation',
-  schemaVersions: { OrganizationCreated: 1, TenantCreated: 1 },
+  schemaVersions: { OrganizationCreated: 1, TenantCreated: 1, MasterKeyRotated: 1, KeysReplaced: 1, LossAccepted: 1 },
   initial: () => ({ organizations: new Catalog(), tenants: new Catalog() }),
   evolve({ organizations, tenants }, event) {
     if (event.type === 'OrganizationCreated') {
       organizations.set(event.subject, { id: event.subject, name: event.name });
-      return;
     }
+    if (event.type !== 'TenantCreated') return;
     const organization = organizations.get(event.organizationId);
     if (organization)
       tenants.set(event.subject, { id: event.subject, organization: organization.name, name: event.name });

@@ -1,5 +1,6 @@
 import { pino } from 'pino';
 import type { ExternalStores } from '../../application/ports/external-stores.js';
+import type { KeyRing } from '../../application/ports/key-ring.js';
 import type { Services } from '../../application/services.js';
 import { limitsOf, type Settings } from '../settings/settings.js';
 import { Wiring } from '../wiring.js';
@@ -7,7 +8,8 @@ import { ACCESS_SERVICES, bindAccess } from './access.js';
 import { bindCalls, CALL_SERVICES } from './calls.js';
 import { bindExternalStores } from './external-stores.js';
 import { bindNetwork, NETWORK_SERVICES, type NetworkAdapters, type NetworkParts } from './network.js';
-import { bindStores, HISTORY_SERVICES, type StoreAdapters, type StoreParts } from './stores.js';
+import { bindHistory, HISTORY_SERVICES } from './history.js';
+import { bindStores, type StoreAccess, type StoreAdapters, type StoreParts } from './stores.js';
 
 /** The parts that an embedder or a test may replace. */
 export interface Adapters extends StoreAdapters, NetworkAdapters, Pick<Services, 'taskOwners' | 'log' | 'now'> {
@@ -30,9 +32,21 @@ export const SERVICES = [
   ...CALL_SERVICES,
 ] as const;
 
+export interface Purpose {
+  readonly access: StoreAccess;
+  readonly adapters?: Partial<Adapters>;
+  readonly publicUrl?: () => string;
+  /** In place of the keys that the store holds. */
+  readonly keys?: (wiring: Wiring<Parts>) => KeyRing | Promise<KeyRing>;
+}
+
 /** The composition root. This folder is the one place that knows which adapter stands behind each port. */
-export function compose(settings: Settings, adapters: Partial<Adapters>, publicUrl: () => string): Wiring<Parts> {
+export function compose(
+  settings: Settings,
+  { access, adapters = {}, publicUrl = () => '', keys }: Purpose,
+): Wiring<Parts> {
   const wiring = new Wiring<Parts>();
+  if (keys) wiring.bind('keys', [], () => keys(wiring));
   for (const name of Object.keys(adapters) as (keyof Adapters)[]) {
     const adapter = adapters[name];
     if (adapter) wiring.bind(name, [], () => adapter);
@@ -43,7 +57,8 @@ export function compose(settings: Settings, adapters: Partial<Adapters>, publicU
     .bind('publicUrl', [], () => publicUrl)
     .bind('now', [], () => () => Date.now())
     .bind('log', [], () => pino({ level: settings.logLevel, base: null }, process.stderr));
-  bindStores(wiring, settings, adapters.sealedStore === undefined);
+  bindStores(wiring, settings, access);
+  bindHistory(wiring, settings, { isInDatabase: !adapters.sealedStore, mayCreate: access === 'create' });
   bindNetwork(wiring, settings);
   bindAccess(wiring);
   bindExternalStores(wiring);

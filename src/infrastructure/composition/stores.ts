@@ -1,21 +1,16 @@
-import { existsSync } from 'node:fs';
-import type { Database } from '../../adapters/sql/database.js';
-import type { LogTables } from '../../adapters/sql/log-tables.js';
+import type { Access, Backend } from '../../adapters/sql/backend.js';
+import { SqlTaskOwners } from '../../adapters/sql/owners/sql-task-owners.js';
 import { SqlEventStore } from '../../adapters/sql/sql-event-store.js';
+import { SqlFollowerStore } from '../../adapters/sql/sql-follower-store.js';
 import { SqlSealedStore } from '../../adapters/sql/sql-sealed-store.js';
-import { openLogFile } from '../../adapters/sql/sqlite/log-file.js';
-import { OwnerIndex } from '../../adapters/sql/sqlite/owner-index.js';
-import { SqliteTaskOwners } from '../../adapters/sql/sqlite/sqlite-task-owners.js';
-import { SqliteTraceStore } from '../../adapters/sql/sqlite/sqlite-trace-store.js';
-import { createJournals } from '../../application/history/journals.js';
-import { SealedValues } from '../../application/history/sealed-values.js';
+import { SqlTraceStore } from '../../adapters/sql/traces/sql-trace-store.js';
+import { messageOf } from '../../application/effects.js';
 import type { EventStore } from '../../application/ports/event-store.js';
+import type { FollowerStore } from '../../application/ports/follower-store.js';
 import type { SealedStore } from '../../application/ports/sealed-store.js';
 import type { TraceStore } from '../../application/ports/trace-store.js';
-import { openDataDirectory, type DataDirectory } from '../data-directory.js';
-import { masterKeyFrom } from '../keys/master-key.js';
-import { openKeyRing } from '../keys/open-key-ring.js';
 import type { Settings } from '../settings/settings.js';
+import type { StoreUrl } from '../settings/types.js';
 import { StartupError } from '../startup-error.js';
 import type { Wiring } from '../wiring.js';
 import type { Parts } from './compose.js';
@@ -23,46 +18,59 @@ import type { Parts } from './compose.js';
 export interface StoreAdapters {
   readonly eventStore: EventStore;
   readonly sealedStore: SealedStore;
+  readonly followerStore: FollowerStore;
   readonly traceStore: TraceStore;
 }
 
 export interface StoreParts extends StoreAdapters {
-  readonly dataDirectory: DataDirectory;
-  readonly database: Database<LogTables>;
+  readonly backend: Backend;
 }
 
-export const HISTORY_SERVICES = ['keys', 'journals', 'sealed'] as const;
+/** `create` is `change` that also takes a place where there is nothing yet. */
+export type StoreAccess = Access | 'create';
 
-export function bindStores(wiring: Wiring<Parts>, settings: Settings, hasOwnLog: boolean): void {
+async function openBackend({ database, dataDir, minFreeBytes }: Settings, wanted: StoreAccess): Promise<Backend> {
+  const access = wanted === 'create' ? 'change' : wanted;
+  const nothingIn = (place: string) => new StartupError(`There is no Gatehouse data in ${place}`);
+  if (!database) {
+    const { holdsInstallation, openSqlite } = await import('../../adapters/sql/sqlite/sqlite-backend.js');
+    if (wanted !== 'create' && !holdsInstallation(dataDir)) throw nothingIn(dataDir);
+    return openSqlite(dataDir, access, minFreeBytes);
+  }
+  const { openPostgres } = await import('../../adapters/sql/postgres/postgres-backend.js');
+  const backend = await openPostgres(database.url.reveal(), database.shown, access);
+  if (wanted === 'create' || !backend.wasBlank) return backend;
+  await backend.close();
+  throw nothingIn(database.shown);
+}
+
+async function openEventStoreDb(wiring: Wiring<Parts>, { url, shown }: StoreUrl): Promise<EventStore> {
+  const { EsdbEventStore } = await import('../../adapters/eventstoredb/esdb-event-store.js');
+  // Asked for late, so that a start that is refused has made no tables.
+  const put: SealedStore['put'] = async (values) => (await wiring.get(['sealedStore'])).sealedStore.put(values);
+  try {
+    const store = wiring.closing(new EsdbEventStore(url.reveal(), { put }));
+    await store.head();
+    return store;
+  } catch (error) {
+    throw new StartupError(`Cannot open ${shown}: ${messageOf(error)}`);
+  }
+}
+
+export function bindStores(wiring: Wiring<Parts>, settings: Settings, access: StoreAccess): void {
+  const { eventStore: esdb, traceRetention: retentionMs, traceMaxBytes: maxBytes } = settings;
   wiring
-    .bind('dataDirectory', [], () => wiring.closing(openDataDirectory(settings.dataDir)))
-    .bind('database', ['dataDirectory'], ({ dataDirectory }) => wiring.closing(openLogFile(dataDirectory.events)))
-    .bind('eventStore', ['database'], ({ database }) => new SqlEventStore(database))
-    .bind('sealedStore', ['database'], ({ database }) => new SqlSealedStore(database))
-    .bind('journals', ['eventStore', 'keys', 'now'], ({ eventStore, keys, now }) =>
-      createJournals(eventStore, keys, now),
+    .bind('backend', [], async () => wiring.closing(await openBackend(settings, access)))
+    .bind('eventStore', ['backend'], async ({ backend }) =>
+      esdb ? openEventStoreDb(wiring, esdb) : new SqlEventStore(await backend.log()),
     )
-    .bind('sealed', ['sealedStore', 'keys'], ({ sealedStore, keys }) => new SealedValues(sealedStore, keys))
-    .bind('keys', ['sealedStore', 'eventStore'], async ({ sealedStore, eventStore }) => {
-      const file = hasOwnLog ? (await wiring.get(['dataDirectory'])).dataDirectory.masterKey : undefined;
-      return openKeyRing(sealedStore, eventStore, masterKeyFrom(settings.masterKey, file));
+    .bind('sealedStore', ['backend'], async ({ backend }) => new SqlSealedStore(await backend.log()))
+    .bind('followerStore', ['backend'], async ({ backend }) => new SqlFollowerStore(await backend.log()))
+    .bind('taskOwners', ['backend', 'keys', 'eventStore'], async ({ backend, keys, eventStore }) => {
+      const isUsed = (await eventStore.head()) !== undefined;
+      return wiring.closing(new SqlTaskOwners(await backend.owners(keys.installationId, isUsed)));
     })
-    .bind(
-      'taskOwners',
-      ['dataDirectory', 'keys', 'eventStore'],
-      async ({ dataDirectory: { tasks }, keys, eventStore }) => {
-        if (!existsSync(tasks) && (await eventStore.head()) !== undefined) {
-          throw new StartupError(
-            `${tasks} is missing, and without it callers could enter each other's contexts. ` +
-              'Restore it, or create it empty to go on without the owners of past tasks',
-          );
-        }
-        return wiring.closing(new SqliteTaskOwners(new OwnerIndex(tasks, keys.installationId)));
-      },
-    )
-    .bind('traceStore', ['dataDirectory', 'keys', 'now'], async ({ dataDirectory, keys: { installationId }, now }) => {
-      const { traceRetention: retentionMs, traceMaxBytes: maxBytes, minFreeBytes } = settings;
-      const file = { path: dataDirectory.traces, installationId, retentionMs, maxBytes, minFreeBytes, now };
-      return wiring.closing(await SqliteTraceStore.open(file));
-    });
+    .bind('traceStore', ['backend', 'keys', 'now'], async ({ backend, keys, now }) =>
+      wiring.closing(new SqlTraceStore(await backend.traces(keys.installationId), { retentionMs, maxBytes, now })),
+    );
 }

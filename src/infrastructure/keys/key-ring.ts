@@ -1,4 +1,4 @@
-import { createHmac, createPrivateKey, createPublicKey, hkdfSync, sign, timingSafeEqual } from 'node:crypto';
+import { createHmac, createPrivateKey, hkdfSync, sign, timingSafeEqual } from 'node:crypto';
 import type { KeyRing } from '../../application/ports/key-ring.js';
 import { decrypt, encrypt } from './cipher.js';
 import { HashSet } from './hash-set.js';
@@ -15,8 +15,7 @@ function keysFor(keys: readonly Key[], use: Key['use']) {
 
 const macOf = (key: Buffer, hash: string) => createHmac('sha256', key).update(hash).digest('hex');
 const privateKeyOf = (key: Buffer) => createPrivateKey({ key, type: 'pkcs8', format: 'der' });
-const publicKeyOf = (key: Buffer) =>
-  createPublicKey(privateKeyOf(key)).export({ type: 'spki', format: 'der' }).toString('base64');
+const publicKeyOf = (key: Buffer) => privateKeyOf(key).export({ format: 'jwk' }).x ?? '';
 
 export function keyRingOf({ installationId, keys, adopted }: RingContents): KeyRing {
   const [sealing, macs, signing] = [keysFor(keys, 'seal'), keysFor(keys, 'mac'), keysFor(keys, 'sign')];
@@ -45,7 +44,7 @@ export function keyRingOf({ installationId, keys, adopted }: RingContents): KeyR
 
     sign: (text) => ({
       publicKey: publicKeyOf(signing.key),
-      signature: sign(null, Buffer.from(text), privateKeyOf(signing.key)).toString('base64'),
+      signature: sign(null, Buffer.from(text), privateKeyOf(signing.key)).toString('base64url'),
     }),
     derive: (purpose) => new Uint8Array(hkdfSync('sha256', macs.key, installationId, purpose, 32)),
   };

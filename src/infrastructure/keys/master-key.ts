@@ -1,22 +1,25 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { Secret } from '../../domain/secret.js';
+import type { Settings } from '../settings/settings.js';
 import { StartupError } from '../startup-error.js';
 
-/** Gives the master key. It may make one only for a store that is still empty. */
+/** Gives a master key. It may make one only where none is needed to open what is there. */
 export type MasterKeySource = (mayGenerate: boolean) => Buffer;
 
-function decodeKey(text: string, source: string): Buffer {
+export function decodeKey(text: string, source: string): Buffer {
   if (/^[\w+/-]{43}=?$/.test(text.trim())) return Buffer.from(text.trim(), 'base64');
   throw new StartupError(`${source} must be 32 bytes in base64. Make one with: openssl rand -base64 32`);
 }
 
-/** The key from the settings if there is one, or else the one in the file. */
-export const masterKeyFrom =
-  (given: Secret | undefined, file: string | undefined): MasterKeySource =>
+/** Where a generated key lies. A store that outlives the data directory must not depend on one. */
+export const masterKeyFile = ({ dataDir, database, eventStore }: Settings): string | undefined =>
+  (database ?? eventStore) ? undefined : resolve(dataDir, 'master.key');
+
+export const keyInFile =
+  (file: string): MasterKeySource =>
   (mayGenerate) => {
-    if (given) return decodeKey(given.reveal(), 'GATEHOUSE_MASTER_KEY');
-    if (file === undefined) throw new StartupError('A store outside the data directory needs GATEHOUSE_MASTER_KEY');
     if (!existsSync(file)) {
       if (!mayGenerate)
         throw new StartupError(`The master key is missing. Set GATEHOUSE_MASTER_KEY, or restore ${file}`);
@@ -25,3 +28,15 @@ export const masterKeyFrom =
     }
     return decodeKey(readFileSync(file, 'utf8'), file);
   };
+
+/** The key from the settings if there is one, or else the one in the file. */
+export function masterKeyFrom(given: Secret | undefined, file: string | undefined): MasterKeySource {
+  if (given) {
+    const key = decodeKey(given.reveal(), 'GATEHOUSE_MASTER_KEY');
+    return () => key;
+  }
+  if (file !== undefined) return keyInFile(file);
+  throw new StartupError(
+    'A store outside the data directory needs GATEHOUSE_MASTER_KEY. For a new one, make it with: openssl rand -base64 32',
+  );
+}

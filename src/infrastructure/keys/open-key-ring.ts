@@ -2,27 +2,37 @@ import type { EventStore } from '../../application/ports/event-store.js';
 import type { KeyRing } from '../../application/ports/key-ring.js';
 import type { SealedStore } from '../../application/ports/sealed-store.js';
 import { StartupError } from '../startup-error.js';
-import { decrypt, encrypt } from './cipher.js';
 import { keyRingOf } from './key-ring.js';
 import type { MasterKeySource } from './master-key.js';
-import { newRing, type RingContents } from './ring-contents.js';
+import { newRing } from './ring-contents.js';
+import { replaceRing, RING_SLOT, unwrap, wrap } from './stored-ring.js';
 
-const SLOT = 'key-ring';
+/** While a store is being copied into, this slot holds the id of the installation. */
+export const COPY_SLOT = 'copy-under-way';
 
-/** Unwraps the installation's keys, or makes them on a first start. The master key is used for nothing else. */
+export const KEYS_ARE_ELSEWHERE =
+  'The store holds events but not the keys to them. If they are in EventStoreDB, name the database that goes with it';
+
+/** Unwraps the installation's keys, or makes them on a first start. */
 export async function openKeyRing(
-  sealed: SealedStore,
-  events: EventStore,
+  { sealedStore, eventStore }: { readonly sealedStore: SealedStore; readonly eventStore: EventStore },
   masterKey: MasterKeySource,
+  mayCreate: boolean,
 ): Promise<KeyRing> {
-  const stored = await sealed.readSlot(SLOT);
-  if (!stored) {
-    if ((await events.head()) !== undefined) throw new StartupError('The store holds events but not the keys to them');
-    // If another start gets there first, its ring is the one that counts.
-    await sealed.swapSlot(SLOT, undefined, encrypt(masterKey(true), JSON.stringify(newRing()), SLOT));
-    return openKeyRing(sealed, events, masterKey);
+  if (await sealedStore.readSlot(COPY_SLOT)) {
+    throw new StartupError('This store holds a copy that was not finished. Repeat gatehouse store copy');
   }
-  const contents = decrypt(masterKey(false), stored, SLOT);
-  if (contents === undefined) throw new StartupError('The master key is wrong: it does not open this store');
-  return keyRingOf(JSON.parse(contents) as RingContents);
+  const stored = await sealedStore.readSlot(RING_SLOT);
+  if (stored) {
+    const ring = unwrap(stored, masterKey(false));
+    if (ring) return keyRingOf(ring);
+    throw new StartupError(
+      'The master key is wrong: it does not open this store. If a rotation was cut short, repeat gatehouse key rotate',
+    );
+  }
+  if ((await eventStore.head()) !== undefined) throw new StartupError(KEYS_ARE_ELSEWHERE);
+  if (!mayCreate) throw new StartupError('The store holds no installation');
+  const ring = newRing();
+  await replaceRing(sealedStore, undefined, wrap(ring, masterKey(true)));
+  return keyRingOf(ring);
 }

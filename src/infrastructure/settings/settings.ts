@@ -15,10 +15,10 @@ export type Settings = { readonly [Name in SettingName]: ReturnType<(typeof SETT
 const MIN_TOKEN_LENGTH = 32;
 
 function readSetting(name: SettingName, flags: Flags, environment: Environment): unknown {
-  let variable = unlessBlank(environment[variableOf(name)]);
+  const { read, fallback, mayHoldSecret } = SETTINGS[name];
+  let variable = mayHoldSecret ? readSecret(name, environment)?.reveal() : unlessBlank(environment[variableOf(name)]);
   // Kubernetes sets this for a Service named gatehouse.
   if (name === 'port' && variable?.startsWith('tcp://')) variable = undefined;
-  const { read, fallback } = SETTINGS[name];
   const given = unlessBlank(flags[name] ?? variable) ?? fallback;
   try {
     return given === undefined ? undefined : read(given);
@@ -28,7 +28,7 @@ function readSetting(name: SettingName, flags: Flags, environment: Environment):
 }
 
 /** Secrets are never flags, which any user of the machine can read. */
-function readSecret(name: string, environment: Environment): Secret | undefined {
+export function readSecret(name: string, environment: Environment): Secret | undefined {
   const variable = variableOf(name);
   const [value, file] = [unlessBlank(environment[variable]), unlessBlank(environment[`${variable}_FILE`])];
   if (file === undefined) return value === undefined ? undefined : new Secret(value);

@@ -11,6 +11,9 @@ export const SETTINGS = {
   tlsKey: optional(type.pemFile, 'Private key of that certificate'),
   publicUrl: optional(type.baseUrl, 'Base of every URL handed out; by default the listening address'),
   dataDir: setting(type.text('directory'), './data', 'Embedded database and generated master key'),
+  database: optional(type.storeUrl('postgres', 'postgresql'), 'PostgreSQL, in place of the data directory'),
+  eventStore: optional(type.storeUrl('esdb', 'esdb+discover'), 'EventStoreDB, to keep the events out of the database'),
+  checkpointInterval: setting(type.timeout(), '1m', 'How often a checkpoint is signed, if there are new events'),
   allowPrivate: setting(type.allowances, '', 'Private CIDR ranges and host:port pairs that agents may be at'),
   caFile: optional(type.pemFile, "Certificate authorities to trust for agents, beside Node's own"),
   corsOrigins: setting(type.origins, '', 'Browser origins that may use the A2A routes'),
@@ -42,7 +45,7 @@ export const SETTINGS = {
 };
 
 /** These have a variable, and one with `_FILE` added, and no flag. */
-export const SECRETS = ['masterKey', 'adminToken', ...EXTERNAL_STORE_SECRETS] as const;
+export const SECRETS = ['masterKey', 'newMasterKey', 'adminToken', ...EXTERNAL_STORE_SECRETS] as const;
 
 export type SettingName = keyof typeof SETTINGS;
 export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];

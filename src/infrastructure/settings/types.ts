@@ -2,10 +2,13 @@ import { readFileSync } from 'node:fs';
 import { isLeft } from 'fp-ts/lib/Either.js';
 import { hasUserInfo, parseHttpUrl } from '../../domain/network/address.js';
 import { readAllowance, type Allowance } from '../../domain/network/guard.js';
+import { Secret } from '../../domain/secret.js';
 
 /** Reads a setting's text. It throws to say what is wrong, in words that follow the setting's name. */
 export interface SettingType<A> {
   readonly placeholder: string;
+  /** Its variable can then be read from a file, as a secret's can. */
+  readonly mayHoldSecret?: true;
   readonly read: (text: string) => A;
 }
 
@@ -103,4 +106,27 @@ export const allowances = list('list', (entry): Allowance => {
   const allowance = readAllowance(entry);
   if (isLeft(allowance)) throw new Error(`is a comma list, in which ${allowance.left}`);
   return allowance.right;
+});
+
+export interface StoreUrl {
+  readonly url: Secret;
+  /** Without the user, password and query. */
+  readonly shown: string;
+  readonly hasPassword: boolean;
+}
+
+export const storeUrl = (...schemes: string[]): SettingType<StoreUrl> => ({
+  placeholder: 'url',
+  mayHoldSecret: true,
+  read(given) {
+    const scheme = schemes.find((each) => given.startsWith(`${each}://`));
+    if (scheme === undefined) throw new Error(`must be a URL that begins with ${schemes.join(':// or ')}://`);
+    // A password that is not escaped can hold any character, so everything up to the last @ goes.
+    const rest = given.slice(scheme.length + 3).replace(/[?&]password=.*/is, '');
+    return {
+      url: new Secret(given),
+      shown: `${scheme}://${rest.replace(/.*@/s, '').replace(/[?#].*/s, '')}`,
+      hasPassword: /:.*@/s.test(rest) || /[?&]password=/i.test(given),
+    };
+  },
 });

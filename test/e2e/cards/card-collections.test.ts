@@ -53,11 +53,5 @@ function testCardsIn(folder) {
 describe("the project's own cards", () => testCardsIn(join(import.meta.dirname, 'own')));
 
 const publicCards = process.env.GATEHOUSE_TEST_CARDS;
-if (publicCards) {
-  describe('public cards', () => testCardsIn(publicCards));
-} else {
-  const notice = 'The suite "public cards" is skipped: GATEHOUSE_TEST_CARDS does not name a folder of them.';
-  test.skip(notice);
-  // Reporters count skipped tests without naming them, and some hide the console.
-  process.stderr.write(`\n${notice}\n`);
-}
+if (publicCards) describe('public cards', () => testCardsIn(publicCards));
+else test.skip('public cards (GATEHOUSE_TEST_CARDS names no folder of them)');

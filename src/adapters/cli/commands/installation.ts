@@ -1,4 +1,5 @@
 import type { CommandGroup, Invocation } from '../command-group.js';
+import { addHistoryCommand } from './history.js';
 
 async function addTenant({ api, print }: Invocation, path: string) {
   const slash = path.indexOf('/');
@@ -15,6 +16,8 @@ async function status({ api, print }: Invocation) {
     'Open calls': counters.openCalls,
     'Unauthenticated requests': counters.unauthenticatedRequests,
     'Traces dropped': counters.tracesDropped,
+    Checkpoint: counters.checkpoint,
+    'History problem': counters.historyProblem ?? undefined,
   });
 }
 
@@ -38,5 +41,6 @@ export function addInstallationCommands(root: CommandGroup): void {
     });
   });
 
-  root.command('status', "Show the server's counters since it started", status);
+  root.command('status', "Show the server's counters since it started, and its newest checkpoint", status);
+  addHistoryCommand(root);
 }

@@ -1,16 +1,18 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import Sqlite from 'libsql';
+import { fromNewerVersion } from '../database.js';
 
 export type Connection = Sqlite.Database;
 
 export interface FileSpec {
   readonly path: string;
   /** Run on each connection, after it has entered WAL mode. */
-  readonly pragmas: readonly string[];
+  readonly pragmas?: readonly string[];
   /** For a new file. */
   readonly pageSize?: number;
-  /** Entry n takes the file from format n to format n + 1. Left out for a connection that only reads. */
-  readonly migrations?: readonly string[];
+  /** Entry n takes the file from format n to format n + 1. */
+  readonly migrations: readonly string[];
+  readonly readOnly?: boolean;
   /** The file is marked as this installation's when it is new, and refused if it is another's. */
   readonly installationId?: string;
 }
@@ -39,10 +41,7 @@ export function openPrivately(path: string): Connection {
   return new Sqlite(path);
 }
 
-function migrate(connection: Connection, path: string, migrations: readonly string[]): void {
-  const format = Number(valueOf(connection.prepare('PRAGMA user_version')));
-  if (format > migrations.length) throw new Error(`${path} was written by a newer version of Gatehouse`);
-  if (format === migrations.length) return;
+function migrate(connection: Connection, format: number, migrations: readonly string[]): void {
   transaction(connection, () => {
     for (const migration of migrations.slice(format)) connection.exec(migration);
     connection.exec(`PRAGMA user_version = ${migrations.length}`);
@@ -55,12 +54,18 @@ function claim(connection: Connection, path: string, installationId: string): vo
   else if (owner !== installationId) throw new Error(`${path} belongs to another installation of Gatehouse`);
 }
 
-export function connect({ path, pragmas, pageSize = 4096, migrations, installationId }: FileSpec): Connection {
+export function connect(file: FileSpec): Connection {
+  const { path, pragmas = [], pageSize = 4096, migrations, installationId } = file;
   const connection = openPrivately(path);
   try {
-    connection.exec(`PRAGMA busy_timeout = 5000; PRAGMA page_size = ${pageSize}`);
-    connection.exec('PRAGMA journal_mode = WAL; PRAGMA temp_store = MEMORY');
-    if (migrations) migrate(connection, path, migrations);
+    connection.exec('PRAGMA busy_timeout = 5000; PRAGMA temp_store = MEMORY');
+    const format = Number(valueOf(connection.prepare('PRAGMA user_version')));
+    if (format > migrations.length) throw fromNewerVersion(path);
+    // libsql ignores its own option for this.
+    connection.exec(
+      file.readOnly ? 'PRAGMA query_only = ON' : `PRAGMA page_size = ${pageSize}; PRAGMA journal_mode = WAL`,
+    );
+    if (format < migrations.length) migrate(connection, format, migrations);
     if (installationId !== undefined) claim(connection, path, installationId);
     for (const pragma of pragmas) connection.exec(`PRAGMA ${pragma}`);
     return connection;

@@ -1,8 +1,10 @@
+import type { IdentityId } from '../../../domain/names.js';
+import type { OwnerRow, OwnerTable } from '../owners/owner-table.js';
 import { connect, transaction, valueOf, type Connection } from './connection.js';
 import { INSERT_NAME, Names, NAMES_TABLE, SELECT_NAMES } from './names.js';
-import { INDEX_ROWS, memberOf, objectOf, OwnerSlice, type OwnerRow } from './owner-slice.js';
+import { memberOf, objectOf, OwnerSlice, ROW_OF_MEMBER, type NumberedRow } from './owner-slice.js';
 
-const MIGRATIONS = [
+export const OWNER_MIGRATIONS = [
   `${NAMES_TABLE}
    CREATE TABLE owners (
      key TEXT NOT NULL, destination INTEGER NOT NULL, owner INTEGER NOT NULL, PRIMARY KEY (key, destination)
@@ -14,12 +16,21 @@ const MIGRATIONS = [
 /** A slice is indexed once for every so many new rows, which bounds both the rows in memory and each pause. */
 const ROWS_PER_SLICE = 4096;
 
+export const withNames =
+  (names: Names) =>
+  ([key, destination, owner]: NumberedRow): OwnerRow => [
+    key,
+    names.nameOf(destination) ?? '',
+    names.nameOf(owner) as IdentityId,
+  ];
+
 /**
- * The file of task owners. Keys are random, so putting each into the index as it comes would rewrite a page for every
- * row. Rows are instead appended to `claims` and kept in memory, and go into `owners` a slice at a time.
+ * The file of task owners, on the main thread, since a round trip to a worker costs more than a whole call should.
+ * Keys are random, so putting each into the index as it comes would rewrite a page for every row.
+ * Rows are instead appended to `claims` and kept in memory, and go into `owners` a slice at a time.
  */
-export class OwnerIndex {
-  readonly names: Names;
+export class OwnerIndex implements OwnerTable {
+  readonly #names: Names;
   readonly #connection: Connection;
   readonly #statements;
   /** By the code of their keys' first character. */
@@ -34,9 +45,9 @@ export class OwnerIndex {
   ) {
     // Commits are not synced: they survive the process, and a power cut loses only the last moments.
     const pragmas = ['synchronous = NORMAL', 'locking_mode = EXCLUSIVE', 'wal_autocheckpoint = 2000'];
-    const connection = connect({ path, pragmas, migrations: MIGRATIONS, installationId });
+    const connection = connect({ path, pragmas, migrations: OWNER_MIGRATIONS, installationId });
     this.#connection = connection;
-    this.names = new Names(connection.prepare(SELECT_NAMES).all([]) as { name: string }[]);
+    this.#names = new Names(connection.prepare(SELECT_NAMES).all([]) as { name: string }[]);
     this.#statements = {
       find: connection.prepare(
         `SELECT json_group_array(json_array(owners.key, destination, owner))
@@ -44,35 +55,34 @@ export class OwnerIndex {
       ),
       name: connection.prepare(INSERT_NAME),
       append: connection.prepare('INSERT INTO claims VALUES (?, ?)'),
-      index: connection.prepare(`${INDEX_ROWS} FROM json_each(?) ORDER BY 1`),
+      index: connection.prepare(`INSERT OR IGNORE INTO owners SELECT ${ROW_OF_MEMBER} FROM json_each(?) ORDER BY 1`),
       filter: connection.prepare('INSERT OR REPLACE INTO filters VALUES (?, ?)'),
       trim: connection.prepare('DELETE FROM claims WHERE sequence < ?'),
     };
     this.#recover();
   }
 
-  /** Every row of these keys. */
   find(keys: readonly string[]): OwnerRow[] {
     const possible = keys.filter((key) => this.#sliceOf(key).mayHave(key));
     if (possible.length === 0) return [];
     const distinct = [...new Set(possible)];
-    const indexed = JSON.parse(valueOf(this.#statements.find, [JSON.stringify(distinct)]) as string) as OwnerRow[];
-    return indexed.concat(distinct.flatMap((key) => this.#sliceOf(key).recentRows(key)));
+    const indexed = JSON.parse(valueOf(this.#statements.find, [JSON.stringify(distinct)]) as string) as NumberedRow[];
+    return indexed.concat(distinct.flatMap((key) => this.#sliceOf(key).recentRows(key))).map(withNames(this.#names));
   }
 
-  add(rows: readonly OwnerRow[]): void {
-    const names = this.names.unsaved();
-    for (const name of names) this.#statements.name.run(name);
-    this.names.markSaved(names);
+  add(rows: readonly OwnerRow[]): true {
+    for (; this.#rowsSinceSlice >= this.rowsPerSlice; this.#rowsSinceSlice -= this.rowsPerSlice) this.#indexOldest();
 
-    const members = rows.map(memberOf);
+    const names = this.#names;
+    const members = rows.map((row) => memberOf(row[0], names.codeFor(row[1]), names.codeFor(row[2])));
+    const unsaved = names.unsaved();
+    for (const name of unsaved) this.#statements.name.run(name);
+    names.markSaved(unsaved);
+
     this.#statements.append.run([++this.#sequence, objectOf(members.join(''))]);
     rows.forEach((row, index) => this.#sliceOf(row[0]).add(row[0], members[index] ?? '', this.#sequence));
     this.#rowsSinceSlice += rows.length;
-  }
-
-  indexIfDue(): void {
-    for (; this.#rowsSinceSlice >= this.rowsPerSlice; this.#rowsSinceSlice -= this.rowsPerSlice) this.#indexOldest();
+    return true;
   }
 
   close(): void {

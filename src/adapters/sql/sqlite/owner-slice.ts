@@ -1,16 +1,17 @@
-/** A key, with the numbers of its destination and its owner. */
-export type OwnerRow = readonly [key: string, destination: number, owner: number];
+import { KEY_LENGTH } from '../owners/owner-table.js';
 
-export const KEY_LENGTH = 12;
+/** A key, with the numbers of its destination and its owner. */
+export type NumberedRow = readonly [key: string, destination: number, owner: number];
 
 /** A row's two numbers travel as one, which SQLite can take from JSON without parsing each row again. */
 const NUMBERS = 2 ** 26;
-export const INDEX_ROWS = `INSERT OR IGNORE INTO owners SELECT key, value / ${NUMBERS}, value % ${NUMBERS}`;
+export const ROW_OF_MEMBER = `key, value / ${NUMBERS} AS destination, value % ${NUMBERS} AS owner`;
 
 /** A row as a member of a JSON object, after a comma. Keys may repeat, which SQLite's `json_each` allows. */
-export const memberOf = (row: OwnerRow): string => `,"${row[0]}":${row[1] * NUMBERS + row[2]}`;
+export const memberOf = (key: string, destination: number, owner: number): string =>
+  `,"${key}":${destination * NUMBERS + owner}`;
 export const objectOf = (members: string): string => `{${members.slice(1)}}`;
-export const rowOf = (key: string, numbers: number): OwnerRow => [
+export const rowOf = (key: string, numbers: number): NumberedRow => [
   key,
   Math.floor(numbers / NUMBERS),
   numbers % NUMBERS,
@@ -62,9 +63,9 @@ export class OwnerSlice {
     this.since = Math.min(this.since, commit);
   }
 
-  recentRows(key: string): OwnerRow[] {
+  recentRows(key: string): NumberedRow[] {
     const recent = this.#recent.subarray(0, this.#length);
-    const rows: OwnerRow[] = [];
+    const rows: NumberedRow[] = [];
     for (let at = recent.indexOf(key, 0, 'latin1'); at >= 0; at = recent.indexOf(key, at + KEY_LENGTH, 'latin1')) {
       const start = at + KEY_LENGTH + '":'.length;
       if (recent[at - 1] === 0x22) rows.push(rowOf(key, parseInt(recent.toString('latin1', start, start + 16))));

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
-import { DummyDriver, Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, type Compilable } from 'kysely';
-import { raw, statement, type Database, type Statement } from '../database.js';
+import { SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, type Compilable } from 'kysely';
+import { builderFor, raw, statement, type Database, type Statement } from '../database.js';
 import type { FileSpec } from './connection.js';
 import type { Answer, Job } from './worker.js';
 
@@ -10,13 +10,10 @@ const WORKER = createRequire(import.meta.url).resolve('#sqlite-worker');
 
 /** A SQLite file, reached through a worker thread. */
 export class SqliteDatabase<Tables> implements Database<Tables> {
-  readonly builder = new Kysely<Tables>({
-    dialect: {
-      createAdapter: () => new SqliteAdapter(),
-      createDriver: () => new DummyDriver(),
-      createIntrospector: (database) => new SqliteIntrospector(database),
-      createQueryCompiler: () => new SqliteQueryCompiler(),
-    },
+  readonly builder = builderFor<Tables>({
+    createAdapter: () => new SqliteAdapter(),
+    createIntrospector: (database) => new SqliteIntrospector(database),
+    createQueryCompiler: () => new SqliteQueryCompiler(),
   });
 
   readonly #worker: Worker;

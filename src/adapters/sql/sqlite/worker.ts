@@ -62,7 +62,7 @@ function writeGroup(group: readonly (readonly Statement[])[]): Answer[] {
 
 function close(): void {
   // libsql keeps the file open while any statement lives, so the log is folded in by hand.
-  if ((workerData as FileSpec).migrations) connection.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+  if (!(workerData as FileSpec).readOnly) connection.exec('PRAGMA wal_checkpoint(TRUNCATE)');
   connection.close();
 }
 

@@ -2,14 +2,15 @@ import { cpSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { OwnerIndex } from '../../../src/adapters/sql/sqlite/owner-index.js';
-import { SqliteTaskOwners } from '../../../src/adapters/sql/sqlite/sqlite-task-owners.js';
+import { SqlTaskOwners } from '../../../src/adapters/sql/owners/sql-task-owners.js';
+import { openSqlite } from '../../../src/adapters/sql/sqlite/sqlite-backend.js';
 import { space, task, taskOwnersContract } from '../../contract/task-owners.js';
 import { scratchFile } from '../../support/scratch-file.js';
 
 const ROWS_PER_SLICE = 4;
 
 function open(path = scratchFile('tasks.db')) {
-  const owners = new SqliteTaskOwners(new OwnerIndex(path, 'installation', ROWS_PER_SLICE));
+  const owners = new SqlTaskOwners(new OwnerIndex(path, 'installation', ROWS_PER_SLICE));
   onTestFinished(() => owners.close());
   return owners;
 }
@@ -29,6 +30,12 @@ test('every claim is in the files once it is acknowledged, whether it has been i
     // A copy of the files is what a killed process would have left.
     const copy = scratchFile('tasks.db');
     cpSync(dirname(path), dirname(copy), { recursive: true });
+    const exported = [];
+    const twin = scratchFile('tasks.db');
+    cpSync(dirname(copy), dirname(twin), { recursive: true });
+    for await (const rows of openSqlite(dirname(twin), 'read', 0).ownerRows('installation')) exported.push(...rows);
+    expect([exported.length, new Set(exported.map(([key]) => key)).size]).toEqual([claimed.length, claimed.length]);
+
     for (const each of [owners, open(copy)]) {
       expect(new Set(await each.settle(space(), 'bob', claimed))).toEqual(new Set(['theirs']));
     }
@@ -37,16 +44,16 @@ test('every claim is in the files once it is acknowledged, whether it has been i
 
 test('a file that was closed opens again in the same process', async () => {
   const path = scratchFile('tasks.db');
-  const first = new SqliteTaskOwners(new OwnerIndex(path, 'installation'));
+  const first = new SqlTaskOwners(new OwnerIndex(path, 'installation'));
   await first.settle(space(), 'alice', [task('t', true)]);
-  first.close();
+  await first.close();
   expect(await open(path).settle(space(), 'alice', [task('t')])).toEqual(['mine']);
 });
 
 test('a key is stored as the format says, so that a later version finds it', async () => {
   const index = new OwnerIndex(scratchFile('tasks.db'), 'installation');
-  const owners = new SqliteTaskOwners(index);
+  const owners = new SqlTaskOwners(index);
   await owners.settle(space(), 'alice', [task('t', true)]);
-  expect(index.find(['bm1k7S0RzQeM'])).toEqual([['bm1k7S0RzQeM', 1, 2]]);
-  owners.close();
+  expect(index.find(['bm1k7S0RzQeM'])).toEqual([['bm1k7S0RzQeM', 'https://a', 'alice']]);
+  await owners.close();
 });

@@ -1,0 +1,99 @@
+import type { Trace } from '../../application/ports/trace-store.js';
+import type { Backend } from './backend.js';
+import { pages, statement, type Database } from './database.js';
+import type { LogTables } from './log-tables.js';
+import type { BlockTable } from './traces/block-table.js';
+import { blockOf, traceOf, type Row } from './traces/trace-blocks.js';
+
+/** Told how many more things have been copied. */
+type Copied = (count: number) => void;
+
+/** A value can be as large as a card. */
+const ROWS_PER_PAGE = 100;
+const BLOCKS_PER_PAGE = 32;
+
+export async function copyValues(from: Database<LogTables>, to: Database<LogTables>, copied: Copied): Promise<void> {
+  const values = from.builder.selectFrom('sealed_values').selectAll().orderBy('id').limit(ROWS_PER_PAGE);
+  for await (const page of pages<LogTables['sealed_values']>((last) =>
+    from.read(values.where('id', '>', last?.id ?? '')),
+  )) {
+    await to.write([statement(to.builder.insertInto('sealed_values').values(page))]);
+    copied(page.length);
+  }
+}
+
+export async function copySlots(from: Database<LogTables>, to: Database<LogTables>, except: string): Promise<void> {
+  const slots = from.builder
+    .selectFrom('slots')
+    .selectAll()
+    .where('name', '!=', except)
+    .orderBy('name')
+    .limit(ROWS_PER_PAGE);
+  for await (const page of pages<LogTables['slots']>((last) => from.read(slots.where('name', '>', last?.name ?? '')))) {
+    await to.write([statement(to.builder.insertInto('slots').values(page))]);
+  }
+}
+
+/** With the bookmark, which shows whether the copy of the log is whole. */
+export async function copyCheckpoints(from: Database<LogTables>, to: Database<LogTables>): Promise<void> {
+  const checkpoints = from.builder.selectFrom('checkpoints').selectAll().orderBy('turn').limit(2000);
+  for await (const page of pages<LogTables['checkpoints']>((last) =>
+    from.read(checkpoints.where('turn', '>', last?.turn ?? 0)),
+  )) {
+    await to.write([statement(to.builder.insertInto('checkpoints').values(page))]);
+  }
+  const bookmarks = await from.read(from.builder.selectFrom('bookmark').selectAll());
+  await to.write(bookmarks.map((bookmark) => statement(to.builder.insertInto('bookmark').values(bookmark))));
+}
+
+export async function copyOwners(from: Backend, to: Backend, installationId: string, copied: Copied): Promise<void> {
+  const table = await to.owners(installationId, false);
+  try {
+    for await (const rows of from.ownerRows(installationId)) {
+      if (!(await table.add(rows))) throw new Error(`Someone else is writing to ${to.name}`);
+      copied(rows.length);
+    }
+  } finally {
+    table.close();
+  }
+}
+
+async function* tracesIn({ writer: database, codes }: BlockTable): AsyncIterable<Trace[][]> {
+  const blocks = database.builder
+    .selectFrom('trace_blocks')
+    .select(['id', 'rows'])
+    .orderBy('id')
+    .limit(BLOCKS_PER_PAGE);
+  for await (const page of pages<{ id: number; rows: string }>((last) =>
+    database.read(blocks.where('id', '>', last?.id ?? 0)),
+  )) {
+    yield page.map(({ rows }) => (JSON.parse(rows) as Row[]).map((row) => traceOf(row, codes)));
+  }
+}
+
+export async function copyTraces(from: Backend, to: Backend, installationId: string, copied: Copied): Promise<void> {
+  if (!from.hasTraces()) return;
+  const source = await from.traces(installationId);
+  let target: BlockTable | undefined;
+  try {
+    target = await to.traces(installationId);
+    const { codes } = target;
+    for await (const blocks of tracesIn(source)) {
+      await target.insert(blocks.map((traces) => blockOf(traces, codes)));
+      copied(blocks.flat().length);
+    }
+  } finally {
+    await Promise.all([source.close(), target?.close()]);
+  }
+}
+
+/** Empties everything but the slot of this name. */
+export async function clearTables(backend: Backend, keptSlot: string): Promise<void> {
+  const database = await backend.log();
+  const tables = ['events', 'sealed_values', 'bookmark', 'checkpoints', 'event_index'] as const;
+  await database.write([
+    ...tables.map((table) => statement(database.builder.deleteFrom(table))),
+    statement(database.builder.deleteFrom('slots').where('name', '!=', keptSlot)),
+  ]);
+  await backend.dropOwnersAndTraces();
+}

@@ -1,0 +1,49 @@
+import type pg from 'pg';
+import { raw } from '../database.js';
+import { logMigrations } from '../log-tables.js';
+import { BEGIN_IN_TURN, PostgresDatabase } from './postgres-database.js';
+
+const KEY = 'TEXT COLLATE "C"';
+const SERIAL = 'BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY';
+const [LOG_TABLES = ''] = logMigrations({ serial: SERIAL, integer: 'BIGINT', key: KEY, bytes: 'BYTEA' });
+
+/** Entry n takes the schema from format n to format n + 1. */
+const MIGRATIONS = [
+  `CREATE TABLE format (version INTEGER NOT NULL);
+   INSERT INTO format VALUES (0);
+   ${LOG_TABLES}
+   CREATE TABLE owners (key ${KEY}, destination ${KEY}, owner TEXT NOT NULL, PRIMARY KEY (key, destination));
+   CREATE TABLE trace_blocks (
+     id ${SERIAL}, earliest BIGINT NOT NULL, latest BIGINT NOT NULL, terms TEXT[] COLLATE "C" NOT NULL, rows TEXT NOT NULL);
+   CREATE INDEX trace_blocks_by_term ON trace_blocks USING gin (terms);
+   CREATE TABLE trace_runs (id BIGINT PRIMARY KEY, earliest BIGINT NOT NULL, latest BIGINT NOT NULL, bytes BIGINT NOT NULL);`,
+];
+
+export const FORMAT = MIGRATIONS.length;
+
+export interface Found {
+  /** 0 where there are no tables. */
+  readonly format: number;
+  readonly hasSchema: boolean;
+  readonly encoding: string;
+}
+
+export async function inspect(pool: pg.Pool): Promise<Found> {
+  const { rows } = await pool.query<Omit<Found, 'format'> & { hasTables: boolean }>(
+    `SELECT to_regnamespace('gatehouse') IS NOT NULL AS "hasSchema", to_regclass('gatehouse.format') IS NOT NULL AS "hasTables",
+       current_setting('server_encoding') AS encoding`,
+  );
+  const { hasTables = false, hasSchema = false, encoding = '' } = rows[0] ?? {};
+  const stated = hasTables ? await pool.query<{ version: number }>('SELECT version FROM format') : undefined;
+  return { format: stated?.rows[0]?.version ?? 0, hasSchema, encoding };
+}
+
+/** All or nothing. A schema that is there already is used, which takes no right to create one. */
+export async function migrate(pool: pg.Pool, { format, hasSchema }: Found): Promise<void> {
+  const steps = [
+    ...(hasSchema ? [] : ['CREATE SCHEMA gatehouse']),
+    ...MIGRATIONS.slice(format),
+    `UPDATE format SET version = ${FORMAT}`,
+  ];
+  await new PostgresDatabase(pool, BEGIN_IN_TURN).write(steps.map((step) => raw(step)));
+}

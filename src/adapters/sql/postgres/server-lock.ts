@@ -1,0 +1,66 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
+import { configOf, LOCK_SPACE, setUpSession } from './connection.js';
+
+const RETRY_MS = 250;
+/** A process that has just ended may hold the lock a moment longer. */
+const PATIENCE_MS = 1500;
+
+const TRY_LOCK = `SELECT pg_try_advisory_lock(${LOCK_SPACE}, 1) AS "isOurs", (
+  SELECT pid FROM pg_locks JOIN pg_database ON pg_database.oid = database
+  WHERE locktype = 'advisory' AND classid = ${LOCK_SPACE} AND objid = 1 AND granted AND datname = current_database()
+) AS holder, pg_backend_pid() AS pid`;
+
+/**
+ * Keeps a second process off the database: it would not hear of the first one's changes in time, and so would accept a
+ * token that had been revoked. The lock goes with its connection, and is taken again when that comes back.
+ */
+export class ServerLock {
+  #lose: (() => void) | undefined;
+  /** Resolves if another process took the lock while the connection was down. */
+  readonly lost = new Promise<void>((resolve) => (this.#lose = resolve));
+  #client: pg.Client | undefined;
+  #pid: number | undefined;
+  #isReleased = false;
+
+  constructor(private readonly url: string) {}
+
+  async take(): Promise<boolean> {
+    for (let waited = 0; waited < PATIENCE_MS; waited += RETRY_MS) {
+      if ((await this.#try()) === 'taken') return true;
+      await sleep(RETRY_MS);
+    }
+    return false;
+  }
+
+  async release(): Promise<void> {
+    this.#isReleased = true;
+    await this.#client?.end();
+  }
+
+  async #try(): Promise<'taken' | 'held by another' | 'not yet'> {
+    const client = new pg.Client(configOf(this.url));
+    try {
+      await client.connect();
+      await setUpSession(client);
+      const [row] = (await client.query<{ isOurs: boolean; holder: number | null; pid: number }>(TRY_LOCK)).rows;
+      if (row?.isOurs && !this.#isReleased) {
+        [this.#client, this.#pid] = [client.once('end', () => void this.#retake()), row.pid];
+        return 'taken';
+      }
+      // The server may not have noticed yet that our last connection is gone.
+      return row?.holder && row.holder !== this.#pid ? 'held by another' : 'not yet';
+    } finally {
+      if (this.#client !== client) await client.end();
+    }
+  }
+
+  async #retake(): Promise<void> {
+    while (!this.#isReleased) {
+      const outcome = await this.#try().catch(() => 'not yet');
+      if (outcome === 'held by another') this.#lose?.();
+      if (outcome !== 'not yet') return;
+      await sleep(RETRY_MS, undefined, { ref: false });
+    }
+  }
+}

@@ -1,0 +1,81 @@
+import { sql } from 'kysely';
+import type { FollowerStore, IndexEntry, IndexQuery, StoredBookmark } from '../../application/ports/follower-store.js';
+import { inBatches, statement, type Database } from './database.js';
+import type { LogTables } from './log-tables.js';
+
+const ENTRY = [
+  'sequence',
+  'tenant_id as tenantId',
+  'stream',
+  'revision',
+  'type',
+  'at',
+  'actor_id as actorId',
+  'subject_id as subjectId',
+] as const;
+
+const rowOf = ({ tenantId, actorId, subjectId, ...entry }: IndexEntry) => ({
+  tenant_id: tenantId,
+  actor_id: actorId,
+  subject_id: subjectId,
+  ...entry,
+});
+
+export class SqlFollowerStore implements FollowerStore {
+  constructor(private readonly database: Database<LogTables>) {}
+
+  async bookmark() {
+    const [bookmark] = await this.database.read(this.database.builder.selectFrom('bookmark').select(['turn', 'text']));
+    return bookmark;
+  }
+
+  async advance({ turn, text }: StoredBookmark, checkpoint?: string) {
+    const { builder } = this.database;
+    const move = builder
+      .insertInto('bookmark')
+      .values({ id: 1, turn, text })
+      .onConflict((conflict) => conflict.column('id').doUpdateSet({ turn, text }).where('bookmark.turn', '<', turn));
+    const sign = checkpoint === undefined ? [] : [builder.insertInto('checkpoints').values({ turn, text: checkpoint })];
+    const outcome = await this.database.write([statement(move, true), ...sign.map((each) => statement(each))]);
+    return outcome === 'written' ? 'advanced' : 'conflict';
+  }
+
+  checkpoints(afterTurn: number, limit: number) {
+    const all = this.database.builder.selectFrom('checkpoints').selectAll();
+    return this.database.read(all.where('turn', '>', afterTurn).orderBy('turn').limit(limit));
+  }
+
+  async dropCheckpoints(afterTurn: number): Promise<void> {
+    await this.database.write([
+      statement(this.database.builder.deleteFrom('checkpoints').where('turn', '>', afterTurn)),
+    ]);
+  }
+
+  async index(entries: readonly IndexEntry[]): Promise<void> {
+    const { builder } = this.database;
+    if (!entries[0]) return;
+    await this.database.write([
+      statement(builder.deleteFrom('event_index').where('sequence', '>=', entries[0].sequence)),
+      ...inBatches(entries).map((batch) => statement(builder.insertInto('event_index').values(batch.map(rowOf)))),
+    ]);
+  }
+
+  entries(afterSequence: number, limit: number) {
+    const all = this.database.builder.selectFrom('event_index').select(ENTRY);
+    return this.database.read(all.where('sequence', '>', afterSequence).orderBy('sequence').limit(limit));
+  }
+
+  find({ tenantId, type, actorId, subjectId, from = 0, to = Number.MAX_SAFE_INTEGER, after, limit }: IndexQuery) {
+    const start = after && after.at >= from ? after : { at: from, sequence: 0 };
+    let query = this.database.builder
+      .selectFrom('event_index')
+      .select(ENTRY)
+      .where('tenant_id', '=', tenantId)
+      .where(sql<boolean>`(at, sequence) > (${start.at}, ${start.sequence})`)
+      .where('at', '<', to);
+    if (type !== undefined) query = query.where('type', '=', type);
+    if (actorId !== undefined) query = query.where('actor_id', '=', actorId);
+    if (subjectId !== undefined) query = query.where('subject_id', '=', subjectId);
+    return this.database.read(query.orderBy('at').orderBy('sequence').limit(limit));
+  }
+}

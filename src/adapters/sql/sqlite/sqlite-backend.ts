@@ -1,0 +1,84 @@
+import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Access, Backend } from '../backend.js';
+import { logMigrations, type LogTables } from '../log-tables.js';
+import { tryLock } from './lock.js';
+import { OWNER_MIGRATIONS, OwnerIndex } from './owner-index.js';
+import { readOwners } from './read-owners.js';
+import { SqliteBlockTable } from './sqlite-block-table.js';
+import { SqliteDatabase } from './sqlite-database.js';
+
+const LOG_MIGRATIONS = logMigrations({ serial: 'INTEGER PRIMARY KEY', integer: 'INTEGER', key: 'TEXT', bytes: 'BLOB' });
+
+const hasContent = (path: string): boolean => (statSync(path, { throwIfNoEntry: false })?.size ?? 0) > 0;
+
+export const holdsInstallation = (directory: string): boolean => hasContent(join(directory, 'events.db'));
+
+function lock(directory: string): () => void {
+  mkdirSync(directory, { recursive: true, mode: 0o700 });
+  const release = tryLock(join(directory, 'lock'));
+  if (!release) throw new Error(`Another Gatehouse process is using the data directory ${directory}`);
+  return release;
+}
+
+/** A data directory: three files, each with one writer. */
+export function openSqlite(path: string, access: Access, minFreeBytes: number): Backend {
+  const directory = resolve(path);
+  const fileOf = (name: string) => join(directory, `${name}.db`);
+  const [events, tasks, traces] = [fileOf('events'), fileOf('tasks'), fileOf('traces')];
+  const release = access === 'read' ? undefined : lock(directory);
+  const readOnly = access !== 'change';
+  let log: SqliteDatabase<LogTables> | undefined;
+
+  return {
+    name: `the data directory ${directory}`,
+    wasBlank: !holdsInstallation(directory),
+
+    log() {
+      // Each write is synced before it is acknowledged.
+      const pragmas = ['synchronous = FULL', 'fullfsync = ON', 'secure_delete = ON'];
+      return Promise.resolve(
+        (log ??= new SqliteDatabase({ path: events, pragmas, migrations: LOG_MIGRATIONS, readOnly })),
+      );
+    },
+
+    owners(installationId, mustExist) {
+      if (mustExist && !existsSync(tasks)) throw ownersMissing(tasks);
+      return Promise.resolve(new OwnerIndex(tasks, installationId));
+    },
+
+    async *ownerRows(installationId) {
+      if (!existsSync(tasks)) throw ownersMissing(tasks);
+      if (!hasContent(tasks)) return;
+      const file = new SqliteDatabase({ path: tasks, migrations: OWNER_MIGRATIONS, installationId, readOnly: true });
+      try {
+        yield* readOwners(file);
+      } finally {
+        await file.close();
+      }
+    },
+
+    traces: (installationId) => SqliteBlockTable.open({ path: traces, installationId, readOnly, minFreeBytes }),
+    hasTraces: () => hasContent(traces),
+    scrubSlots: async () => log?.scrub(),
+
+    dropOwnersAndTraces() {
+      for (const file of [tasks, traces]) for (const part of ['-wal', '-shm', '']) rmSync(file + part, { force: true });
+      return Promise.resolve();
+    },
+
+    async close() {
+      try {
+        await log?.close();
+      } finally {
+        release?.();
+      }
+    },
+  };
+}
+
+const ownersMissing = (file: string) =>
+  new Error(
+    `${file} is missing, and without it callers could enter each other's contexts. ` +
+      'Restore it, or create it empty to go on without the owners of past tasks',
+  );

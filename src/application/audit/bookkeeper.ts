@@ -1,0 +1,81 @@
+import { isLeft, left, right, type Either } from 'fp-ts/lib/Either.js';
+import { instantOf } from '../effects.js';
+import { damage, type Damage } from '../history/envelope.js';
+import type { IndexEntry } from '../ports/follower-store.js';
+import type { KeyRing } from '../ports/key-ring.js';
+import type { Services } from '../services.js';
+import { readBookmark, writeBookmark, type Bookmark } from './bookmark.js';
+import { signCheckpoint } from './checkpoint.js';
+import { EMPTY_LEDGER, Ledger } from './ledger.js';
+import { logPages } from './log-pages.js';
+
+export type Books = Pick<Services, 'eventStore' | 'followerStore' | 'keys' | 'now' | 'log'>;
+
+export const BOOKMARK_UNUSABLE = damage("The bookmark, which records the log's end, is missing or has been altered");
+
+/** Reads the log into a ledger, and stores what follows from that: the index, the bookmark and checkpoints. */
+export class Bookkeeper {
+  #unindexed: IndexEntry[] = [];
+  #savedEvents: number;
+
+  private constructor(
+    private readonly books: Books,
+    readonly ledger: Ledger,
+    private turn: number,
+    public signed?: Bookmark['signed'],
+  ) {
+    this.#savedEvents = signed ? ledger.events : -1;
+  }
+
+  /** Goes on from the stored bookmark. Only an empty log may have none. */
+  static async resume(books: Books): Promise<Either<Damage, Bookkeeper>> {
+    const { followerStore, eventStore, keys } = books;
+    const stored = await followerStore.bookmark();
+    if (!stored && (await eventStore.head()) !== undefined) return left(BOOKMARK_UNUSABLE);
+    const bookmark = stored ? readBookmark(keys, stored.text) : { ledger: EMPTY_LEDGER };
+    const turn = stored?.turn ?? 0;
+    if (!bookmark || (await followerStore.checkpoints(turn, 1)).length > 0) return left(BOOKMARK_UNUSABLE);
+    return right(new Bookkeeper(books, new Ledger(keys, bookmark.ledger, 0), turn, bookmark.signed));
+  }
+
+  /** Starts again from the first event, and believes whatever the keys vouch for. `turn` is the last one used. */
+  static anew(books: Books, turn: number): Bookkeeper {
+    return new Bookkeeper(books, new Ledger(books.keys, EMPTY_LEDGER, Infinity), turn);
+  }
+
+  /** Reads to the end of the log, or to its first bad event. It stores nothing. */
+  async read(afterPage?: (entries: readonly IndexEntry[]) => unknown): Promise<Damage | undefined> {
+    const { ledger } = this;
+    for await (const page of logPages(this.books.eventStore, ledger.position)) {
+      for (const entry of page) {
+        const taken = ledger.take(entry);
+        if (isLeft(taken)) return taken.left;
+        this.#unindexed.push(ledger.entryOf(taken.right));
+      }
+      await afterPage?.(this.#unindexed);
+    }
+    return undefined;
+  }
+
+  async index(): Promise<void> {
+    await this.books.followerStore.index(this.#unindexed);
+    this.#unindexed = [];
+  }
+
+  /** Stores what is new, with a checkpoint if one is wanted. After a rejection this bookkeeper is of no more use. */
+  async save({ sign = false, alsoFor }: { sign?: boolean; alsoFor?: KeyRing } = {}): Promise<void> {
+    const { followerStore, keys, now, log } = this.books;
+    const { events } = this.ledger;
+    const checkpoint =
+      sign && events > (this.signed?.events ?? 0) ? signCheckpoint(keys, instantOf(now()), this.ledger) : undefined;
+    if (events === this.#savedEvents && checkpoint === undefined && !alsoFor) return;
+
+    await this.index();
+    const signed = checkpoint === undefined ? this.signed : { checkpoint, events };
+    const text = writeBookmark({ ledger: this.ledger.state, signed }, alsoFor ? [keys, alsoFor] : [keys]);
+    const outcome = await followerStore.advance({ turn: this.turn + 1, text }, checkpoint);
+    if (outcome === 'conflict') throw new Error('Another process has moved the bookmark');
+    [this.turn, this.signed, this.#savedEvents] = [this.turn + 1, signed, events];
+    if (checkpoint !== undefined) log.info({ checkpoint }, 'Signed a checkpoint');
+  }
+}

@@ -1,0 +1,47 @@
+import { verify } from 'node:crypto';
+import type { Instant } from '../../domain/names.js';
+import type { KeyRing } from '../ports/key-ring.js';
+import type { Tally } from './ledger.js';
+
+/** A signed statement of what the log held at one time. It is one line of words, so that it survives any log or mail. */
+export interface Checkpoint extends Tally {
+  readonly installation: string;
+  readonly at: Instant;
+  readonly publicKey: string;
+  readonly isSigned: () => boolean;
+}
+
+const TAG = 'gatehouse-checkpoint-1';
+const WORDS = [
+  '[\\da-f-]{36}',
+  '[\\dT:.-]{23}Z',
+  '\\d{1,15}',
+  '[\\da-f]{64}',
+  '[\\da-f]{64}',
+  '[\\w-]{43}',
+  '[\\w-]{86}',
+];
+const CHECKPOINT = new RegExp(`${TAG}(?:${WORDS.map((word) => `\\s+(${word})`).join('')})?`, 'g');
+
+export function signCheckpoint(keys: KeyRing, at: Instant, { events, hash, last }: Tally): string {
+  const statement = [TAG, keys.installationId, at, events, hash, last].join(' ');
+  const { publicKey, signature } = keys.sign(statement);
+  return `${statement} ${publicKey} ${signature}`;
+}
+
+/** Every checkpoint in the text, whatever stands around them. One that is cut short or garbled is undefined. */
+export const checkpointsIn = (text: string): (Checkpoint | undefined)[] =>
+  [...text.matchAll(CHECKPOINT)].map(
+    ([, installation, at = '', events, hash = '', last = '', publicKey = '', signature = '']) => {
+      if (installation === undefined) return undefined;
+      const statement = Buffer.from([TAG, installation, at, events, hash, last].join(' '));
+      const key = { key: { kty: 'OKP', crv: 'Ed25519', x: publicKey }, format: 'jwk' } as const;
+      const isSigned = () => verify(null, statement, key, Buffer.from(signature, 'base64url'));
+      return { installation, at: at as Instant, events: Number(events), hash, last, publicKey, isSigned };
+    },
+  );
+
+export const isSignedBy = (keys: KeyRing, checkpoint: Checkpoint): boolean =>
+  checkpoint.installation === keys.installationId &&
+  keys.publicKeys.includes(checkpoint.publicKey) &&
+  checkpoint.isSigned();

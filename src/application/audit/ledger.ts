@@ -1,0 +1,91 @@
+import { isLeft, left, type Either } from 'fp-ts/lib/Either.js';
+import { sha256 } from '../effects.js';
+import { damaged, openEnvelope, type Damage, type Envelope } from '../history/envelope.js';
+import type { StreamEnd } from '../history/stream.js';
+import type { LogEntry, LogPosition } from '../ports/event-store.js';
+import type { IndexEntry } from '../ports/follower-store.js';
+import type { KeyRing } from '../ports/key-ring.js';
+
+/** What the log amounts to, up to some event. */
+export interface Tally {
+  readonly events: number;
+  /** The SHA-256 of the hash before this one followed by the event's, starting from empty text. */
+  readonly hash: string;
+  /** The hash of that event. */
+  readonly last: string;
+}
+
+export interface LedgerState extends Tally {
+  readonly position?: LogPosition | undefined;
+  readonly ends: readonly (readonly [stream: string, end: StreamEnd])[];
+  readonly tenants: readonly (readonly [folderKey: string, tenantId: string])[];
+}
+
+export const EMPTY_LEDGER: LedgerState = { events: 0, hash: '', last: '', ends: [], tenants: [] };
+
+const GUID_LENGTH = 36;
+
+/** Takes in the events of all streams in the order of the log, and checks each against its stream's chain. */
+export class Ledger implements Tally {
+  events: number;
+  hash: string;
+  last: string;
+  position: LogPosition | undefined;
+  readonly ends: Map<string, StreamEnd>;
+  readonly #tenants: Map<string, string>;
+
+  /** Past `oldKeysUpTo` events only the newest key counts, so that a ring that leaked before a rotation forges nothing. */
+  constructor(
+    private readonly keys: KeyRing,
+    state: LedgerState,
+    private readonly oldKeysUpTo: number,
+  ) {
+    ({ events: this.events, hash: this.hash, last: this.last, position: this.position } = state);
+    this.ends = new Map(state.ends);
+    this.#tenants = new Map(state.tenants);
+  }
+
+  get state(): LedgerState {
+    const { events, hash, last, position } = this;
+    return { events, hash, last, position, ends: [...this.ends], tenants: [...this.#tenants] };
+  }
+
+  take({ position, event }: LogEntry): Either<Damage, Envelope> {
+    const { stream, hash } = event;
+    const end = this.ends.get(stream);
+    const link = { stream, revision: (end?.revision ?? 0) + 1, previous: end?.hash ?? null };
+    const opened = openEnvelope(this.keys, event, link);
+    if (isLeft(opened)) return opened;
+    if (this.events >= this.oldKeysUpTo && event.keyId !== this.keys.macKeyId) {
+      return left(damaged(link, 'was written with a key that had been rotated out'));
+    }
+
+    this.ends.set(stream, { revision: link.revision, hash });
+    this.events++;
+    this.hash = sha256(this.hash + hash);
+    this.last = hash;
+    this.position = position;
+    if (opened.right.type === 'FolderCreated') this.#tenants.set(opened.right.entity.id, this.#tenantOf(stream));
+    return opened;
+  }
+
+  /** For the event that was taken last. */
+  entryOf({ stream, revision, type, at, actor, entity }: Envelope): IndexEntry {
+    return {
+      sequence: this.events,
+      tenantId: this.#tenantOf(stream),
+      stream,
+      revision,
+      type,
+      at: Date.parse(at),
+      actorId: 'id' in actor ? actor.id : '',
+      subjectId: entity.id,
+    };
+  }
+
+  /** A stream's name ends in the id of its tenant or the key of its folder, but for the installation's. */
+  #tenantOf(stream: string): string {
+    const key = stream.length > GUID_LENGTH ? stream.slice(-GUID_LENGTH) : '';
+    return this.#tenants.get(key) ?? key;
+  }
+}

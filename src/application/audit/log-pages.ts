@@ -1,0 +1,16 @@
+import type { EventStore, LogEntry, LogPosition } from '../ports/event-store.js';
+
+const PAGE = 1000;
+
+/** The log from that position to its end. The store reads each page while the one before is being worked on. */
+export async function* logPages(store: EventStore, after?: LogPosition): AsyncIterable<readonly LogEntry[]> {
+  let page = await store.readAll(after, PAGE);
+  while (page.length === PAGE) {
+    const next = store.readAll(page.at(-1)?.position, PAGE);
+    // A reader that stops early never asks for it.
+    next.catch(() => undefined);
+    yield page;
+    page = await next;
+  }
+  if (page.length > 0) yield page;
+}

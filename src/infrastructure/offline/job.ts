@@ -1,0 +1,77 @@
+import { Terminal, processStreams } from '../../adapters/cli/terminal.js';
+import { holdsInstallation } from '../../adapters/sql/sqlite/sqlite-backend.js';
+import type { Log } from '../../application/ports/log.js';
+import { compose, type Parts, type Purpose } from '../composition/compose.js';
+import { readSettings, type Flags, type Settings } from '../settings/settings.js';
+import { StartupError } from '../startup-error.js';
+import type { Wiring } from '../wiring.js';
+
+export type StoreFlags = Pick<Flags, 'dataDir' | 'database' | 'eventStore'>;
+
+const REPORT_EVERY_MS = 5000;
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+/** A command that works on the stores themselves. */
+export class Job {
+  readonly terminal = new Terminal(processStreams());
+  readonly settings: Settings;
+  /** The last one that the command signed. */
+  checkpoint: string | undefined;
+
+  readonly #log: Log = {
+    info: (fields) => {
+      if ('checkpoint' in fields) this.checkpoint = String(fields.checkpoint);
+    },
+    warn: (_, message) => this.terminal.remark(message),
+    error: (_, message) => this.terminal.remark(message),
+  };
+
+  constructor({ dataDir, database, eventStore }: StoreFlags) {
+    this.settings = readSettings({ dataDir, database, eventStore }, process.env);
+    if (this.settings.database && database === undefined && dataDir !== undefined && holdsInstallation(dataDir)) {
+      throw new StartupError(
+        '--data-dir holds an installation, and GATEHOUSE_DATABASE names another store. Give only one',
+      );
+    }
+  }
+
+  async withStores<A>(
+    purpose: Purpose,
+    work: (wiring: Wiring<Parts>) => Promise<A>,
+    settings = this.settings,
+  ): Promise<A> {
+    const wiring = compose(settings, { ...purpose, adapters: { log: this.#log } });
+    try {
+      return await work(wiring);
+    } finally {
+      await wiring.close();
+    }
+  }
+
+  /** Shows how many things the work has got through: on one line of a terminal, and else every few seconds. */
+  async step<A>(doing: string, noun: string, work: (advance: (count: number) => void) => Promise<A>): Promise<A> {
+    let count = 0;
+    const label = () => `${doing}: ${counted(count, noun)}`;
+    const timer = process.stderr.isTTY
+      ? undefined
+      : setInterval(() => this.terminal.remark(`${label()}…`), REPORT_EVERY_MS);
+    try {
+      return await this.terminal.during(
+        label,
+        work((more) => (count += more)),
+      );
+    } finally {
+      clearInterval(timer);
+    }
+  }
+
+  say(...lines: string[]): void {
+    for (const line of lines) this.terminal.write(`${line}\n`);
+  }
+
+  sayCheckpoint(checkpoint = this.checkpoint): void {
+    if (checkpoint !== undefined) this.say('Keep this checkpoint away from the store:', checkpoint);
+  }
+}

@@ -1,0 +1,37 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { openSqlite } from '../../../src/adapters/sql/sqlite/sqlite-backend.js';
+import { newStore } from '../../support/stores.js';
+import { backendContracts, logOf } from './backend-contracts.js';
+
+async function open() {
+  const store = await newStore('sqlite');
+  const backend = openSqlite(store.dataDir, 'change', 0);
+  onTestFinished(() => backend.close().then(store.drop));
+  return { ...backend, store };
+}
+
+backendContracts(open);
+
+const first = (stream) => [{ id: stream, stream, revision: 1, text: '{}', hash: 'h', mac: 'm', keyId: 'k' }];
+
+test('an erased value leaves no copy in the files', async () => {
+  const backend = await open();
+  const { events, sealed } = await logOf(backend);
+  const bytes = Buffer.from('bytes that must not outlive their owner');
+  await events.commit('a', 0, first('a'), [{ id: 'value', owner: 'owner', bytes }]);
+  expect((await backend.store.contents()).includes(bytes)).toBe(true);
+  await sealed.erase(['owner']);
+  expect((await backend.store.contents()).includes(bytes)).toBe(false);
+});
+
+test('a write that fails does not fail those that share its transaction', async () => {
+  const { events } = await logOf(await open());
+  const value = { id: 'twice', owner: 'owner', bytes: Buffer.from('x') };
+  const outcomes = await Promise.allSettled([
+    events.commit('a', 0, first('a'), []),
+    events.commit('b', 0, first('b'), [value, value]),
+    events.commit('c', 0, first('c'), []),
+  ]);
+  expect(outcomes.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'fulfilled']);
+  expect((await events.readAll(undefined, 10)).map(({ event }) => event.stream)).toEqual(['a', 'c']);
+});

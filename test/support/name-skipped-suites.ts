@@ -1,0 +1,16 @@
+import { spawnSync } from 'node:child_process';
+
+const { env } = process;
+
+const OPTIONAL = [
+  ['The suites on PostgreSQL', env.GATEHOUSE_TEST_POSTGRES, 'GATEHOUSE_TEST_POSTGRES names no server'],
+  ['The suites on a real Vault', !spawnSync('vault', ['version']).error, 'vault is not on the PATH'],
+  ['The public cards', env.GATEHOUSE_TEST_CARDS, 'GATEHOUSE_TEST_CARDS names no folder of them'],
+];
+
+/** Reporters count skipped tests without naming them. This runs after the last test. */
+export function teardown() {
+  for (const [suites, isSupplied, cause] of OPTIONAL)
+    if (!isSupplied) console.error(`${suites} were skipped: ${cause}.`);
+  if (!env.GATEHOUSE_TEST_ESDB) console.error('EventStoreDB was a double: GATEHOUSE_TEST_ESDB names no real server.');
+}

@@ -1,0 +1,75 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import Sqlite from 'libsql';
+import { newDatabase, query } from './postgres.js';
+
+export const scratchDirectory = () => mkdtempSync(join(tmpdir(), 'gatehouse-test-'));
+export const newKey = () => randomBytes(32).toString('base64');
+
+/** What vitest.config.ts runs this file's tests on: sqlite, postgres or eventstoredb. */
+export const STORE = process.env.GATEHOUSE_TEST_STORE ?? 'sqlite';
+
+function inSqlite(file, text, values = []) {
+  const database = new Sqlite(file);
+  try {
+    database.exec('PRAGMA busy_timeout = 5000');
+    const statement = database.prepare(text.replace(/\$(\d)/g, '?$1'));
+    if (/^SELECT/.test(text)) return statement.all(values);
+    statement.run(values);
+    database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    return [];
+  } finally {
+    database.close();
+  }
+}
+
+const bytesOf = (value) =>
+  Buffer.from(value instanceof Uint8Array || value instanceof ArrayBuffer ? value : String(value));
+
+/** An empty place for an installation. With EventStoreDB, which is a double, the database is SQLite. */
+export async function newStore(kind = STORE) {
+  const dataDir = scratchDirectory();
+  const database = kind.includes('postgres') ? await newDatabase() : undefined;
+  const esdb = kind.includes('eventstoredb') ? await (await import('./esdb-double.js')).startEsdbDouble() : undefined;
+
+  const store = {
+    dataDir,
+    database,
+    esdb,
+    /** The variables that name it. */
+    env: {
+      GATEHOUSE_DATA_DIR: dataDir,
+      ...(database && { GATEHOUSE_DATABASE: database.url }),
+      ...(esdb && { GATEHOUSE_EVENT_STORE: esdb.url }),
+      ...((database || esdb) && { GATEHOUSE_MASTER_KEY: newKey() }),
+    },
+
+    /** Runs one statement on the log's tables, with parameters written as $1. */
+    sql: async (text, ...values) =>
+      database
+        ? query(`${database.url}?options=-csearch_path%3Dgatehouse`, text, values)
+        : inSqlite(join(dataDir, 'events.db'), text, values),
+
+    /** All that it holds: the bytes of its files, or every column of every row. */
+    async contents() {
+      const files = existsSync(dataDir) ? readdirSync(dataDir).filter((name) => !name.endsWith('-shm')) : [];
+      const parts = files.map((name) => readFileSync(join(dataDir, name)));
+      const tables = database
+        ? await store.sql(`SELECT tablename FROM pg_tables WHERE schemaname = 'gatehouse' ORDER BY 1`)
+        : [];
+      for (const { tablename } of tables) {
+        const rows = await store.sql(`SELECT * FROM ${tablename} ORDER BY 1`);
+        parts.push(bytesOf(tablename), ...rows.flatMap((row) => Object.values(row).map(bytesOf)));
+      }
+      return Buffer.concat([...parts, ...(esdb?.events.flatMap(({ data, metadata }) => [data, metadata]) ?? [])]);
+    },
+
+    async drop() {
+      await Promise.all([database?.drop(), esdb?.stop()]);
+      rmSync(dataDir, { recursive: true, force: true });
+    },
+  };
+  return store;
+}

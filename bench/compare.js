@@ -3,6 +3,16 @@ import { cpuSecondsAtRest } from './processes.js';
 
 export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
+export async function milliseconds(work, repeats) {
+  const times = [];
+  for (let count = 0; count < repeats; count++) {
+    const start = performance.now();
+    await work();
+    times.push(performance.now() - start);
+  }
+  return median(times);
+}
+
 const warm = new Set();
 
 /** Runs one kind of request on each subject in turn, round after round, and gives each subject's medians. */

@@ -3,8 +3,11 @@ import { once } from 'node:events';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
 
+export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 export const scratch = mkdtempSync(join(tmpdir(), 'gatehouse-bench-'));
 const children = new Set();
 
@@ -19,7 +22,7 @@ export function launch(command, args, env = {}) {
   const child = spawn(command, args, { env: { ...clean, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
   let lastWords = '';
   children.add(child);
-  child.stderr.on('data', (text) => (lastWords = text));
+  child.stderr.on('data', (words) => (lastWords = words));
   const ended = once(child, 'close').then(() => children.delete(child));
   return {
     child,
@@ -34,6 +37,22 @@ export async function launchServer(args, env) {
   const server = launch(process.execPath, args, env);
   const [line] = await Promise.race([once(server.child.stdout, 'data'), server.failed()]);
   return { ...server, origin: /listening on (\S+)/.exec(line)[1] };
+}
+
+const REPORT_USAGE = `data:text/javascript,process.on('exit', () => console.log(JSON.stringify(process.resourceUsage())))`;
+
+/** Runs a Node program that must print this, and says what it took. */
+export async function runToEnd(args, expected) {
+  const start = performance.now();
+  const { child } = launch(process.execPath, ['--import', REPORT_USAGE, ...args]);
+  const output = await text(child.stdout);
+  if (!expected.test(output)) throw new Error(`${args.join(' ')} printed: ${output}`);
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(output.trim().split('\n').at(-1));
+  return {
+    seconds: (performance.now() - start) / 1000,
+    cpu: (userCPUTime + systemCPUTime) / 1e6,
+    bytes: maxRSS * 1024,
+  };
 }
 
 /** Of all the process's threads, in user and kernel mode. */
@@ -52,4 +71,5 @@ export async function cpuSecondsAtRest(pid) {
   }
 }
 
-export const residentBytes = (pid) => 1024 * /VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1];
+export const residentBytes = (pid, field = 'VmRSS') =>
+  1024 * new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1];

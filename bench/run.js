@@ -1,8 +1,10 @@
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { calls } from './calls.js';
+import { history } from './history.js';
 import { memory } from './memory.js';
 import { scale } from './scale.js';
+import { stores } from './stores.js';
 import { startAgent, startGatehouse, startNginx, startPlainProxy } from './subjects.js';
 
 const { values: options, positionals } = parseArgs({
@@ -17,7 +19,7 @@ const { values: options, positionals } = parseArgs({
     'agent-port': { type: 'string', default: '0' },
   },
 });
-const parts = positionals.length > 0 ? positionals : ['calls', 'memory', 'scale'];
+const parts = positionals.length > 0 ? positionals : ['calls', 'memory', 'scale', 'stores', 'history'];
 const timing = { rounds: Number(options.rounds), seconds: Number(options.seconds) };
 if (process.platform !== 'linux') throw new Error('The benchmark reads CPU time from /proc, so it needs Linux');
 if (options.url && !options.pid) throw new Error('--url needs --pid, the process whose CPU time is measured');
@@ -39,4 +41,6 @@ if (parts.includes('calls')) {
 }
 if (parts.includes('memory')) await memory(await startGatehouse(agent));
 if (parts.includes('scale')) await scale(agent, timing);
+if (parts.includes('stores')) await stores(agent, timing, process.env.GATEHOUSE_TEST_POSTGRES);
+if (parts.includes('history')) await history(agent, timing);
 process.exit(0);

@@ -1,20 +1,10 @@
-import { compare, median, table, whole } from './compare.js';
+import { compare, median, milliseconds, table, whole } from './compare.js';
 import { load } from './load.js';
 import { AGENTS, CALLERS, send } from './payloads.js';
 import { cpuSecondsAtRest, residentBytes } from './processes.js';
 import { startGatehouse } from './subjects.js';
 
 const TASKS = 1_000_000;
-
-async function milliseconds(work, repeats) {
-  const times = [];
-  for (let count = 0; count < repeats; count++) {
-    const start = performance.now();
-    await work();
-    times.push(performance.now() - start);
-  }
-  return median(times);
-}
 
 async function restart(subject) {
   const times = [];

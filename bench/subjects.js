@@ -6,12 +6,10 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import { request } from 'undici';
 import { AGENTS, CALLERS, CARD, KEY, peerTokens } from './payloads.js';
-import { launch, launchServer, scratch } from './processes.js';
+import { here, launch, launchServer, scratch } from './processes.js';
 
-const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const folderKey = randomUUID();
 const asPeer = {
   paths: Array.from({ length: AGENTS }, (_, n) => `/default/default/agenthub_/a2a/remote/${folderKey}/agent-${n}/`),
@@ -69,17 +67,19 @@ async function times(count, work) {
 /** The built gateway, filled through its API. Its settings are the defaults, with loopback allowed. */
 export async function startGatehouse(
   agent,
-  { agents = AGENTS, tokens = CALLERS, name = 'Gatehouse', nodeFlags = [] } = {},
+  { agents = AGENTS, tokens = CALLERS, name = 'Gatehouse', nodeFlags = [], env = {} } = {},
 ) {
   const adminToken = randomUUID();
-  const flags = ['--port', '0', '--data-dir', mkdtempSync(join(scratch, 'data-')), '--allow-private', '127.0.0.1'];
+  const dataDir = mkdtempSync(join(scratch, 'data-'));
+  const flags = ['--port', '0', '--data-dir', dataDir, '--allow-private', '127.0.0.1'];
   const subject = {
     name,
+    dataDir,
     paths: [],
     tokens: [],
     async start() {
       const args = [...nodeFlags, here('../bin/gatehouse.js'), 'serve', ...flags];
-      Object.assign(subject, await launchServer(args, { GATEHOUSE_ADMIN_TOKEN: adminToken }));
+      Object.assign(subject, await launchServer(args, { GATEHOUSE_ADMIN_TOKEN: adminToken, ...env }));
     },
     async api(method, path, body) {
       const reply = await request(`${subject.origin}/default/default/api/v1${path}`, {

@@ -1,0 +1,74 @@
+import { join } from 'node:path';
+import { median, milliseconds, table, whole } from './compare.js';
+import { lengthenHistory } from './long-history.js';
+import { cpuSeconds, here, residentBytes, runToEnd } from './processes.js';
+import { startGatehouse } from './subjects.js';
+
+const SIZES = [10_000, 100_000, 1_000_000];
+
+const PAGES = [
+  ['History', () => '/history'],
+  ['History of a subject', ({ subjectId }) => `/history?subjectId=${subjectId}&limit=5`],
+  ['History of an actor', ({ actor }) => `/history?actorId=${actor.id}&limit=5`],
+  ['History of a type', () => '/history?type=TokenRevoked'],
+  ['History from a time', ({ at }) => `/history?from=${at}&limit=5`],
+];
+
+const shown = (runs) => {
+  const [seconds, cpu, bytes] = ['seconds', 'cpu', 'bytes'].map((name) => median(runs.map((run) => run[name])));
+  return `${seconds.toFixed(1)} s, ${cpu.toFixed(1)} CPU-s, ${whole(bytes / 1e6)} MB`;
+};
+
+async function replay(subject) {
+  const seconds = (await milliseconds(subject.start, 1)) / 1000;
+  const run = { seconds, cpu: cpuSeconds(subject.pid), bytes: residentBytes(subject.pid, 'VmHWM') };
+  await subject.stop();
+  return run;
+}
+
+async function pageTimes(subject, since) {
+  await subject.start();
+  const [event] = (await subject.api('GET', `/history?type=DescriptionChanged&from=${since}&limit=1`)).items;
+  const times = [];
+  for (const [, pathOf] of PAGES) times.push(await milliseconds(() => subject.api('GET', pathOf(event)), 101));
+  await subject.stop();
+  return times;
+}
+
+/** Sets verification and replay against a program that only reads and parses the same rows. Each is a whole process. */
+export async function history(agent, { rounds }) {
+  const subject = await startGatehouse(agent);
+  await subject.stop();
+  const read = () => runToEnd([here('peers/read-rows.js'), join(subject.dataDir, 'events.db')], / events/);
+  const verify = () =>
+    runToEnd([here('../bin/gatehouse.js'), 'audit', 'verify', '--data-dir', subject.dataDir], /is whole/);
+
+  const row = table('Time and peak memory', [
+    'Events',
+    'Read and parse',
+    'Verify',
+    'Verify ÷ read',
+    'Start, with replay',
+    'Start ÷ read',
+  ]);
+  const pages = [];
+  for (const size of SIZES) {
+    const since = new Date().toISOString();
+    await lengthenHistory(subject, size);
+    const [reads, verifies, replays] = [[], [], []];
+    for (let round = 0; round < Math.min(rounds, 3); round++) {
+      reads.push(await read());
+      verifies.push(await verify());
+      replays.push(await replay(subject));
+    }
+    const ratio = (runs) =>
+      ['seconds', 'cpu']
+        .map((name) => `${median(runs.map((run, n) => run[name] / reads[n][name])).toFixed(1)}×`)
+        .join(', ');
+    row([whole(size), shown(reads), shown(verifies), ratio(verifies), shown(replays), ratio(replays)]);
+    pages.push(await pageTimes(subject, since));
+  }
+
+  const page = table('Median milliseconds for a page', ['List', ...SIZES.map((size) => `${whole(size)} events`)]);
+  PAGES.forEach(([title], n) => page([title, ...pages.map((times) => times[n].toFixed(2))]));
+}

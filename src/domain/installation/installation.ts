@@ -22,7 +22,8 @@ export interface Installation {
 
 /** What an operator did to the store itself. Its subject is the installation's id. */
 export type Maintenance =
-  { readonly type: 'MasterKeyRotated' | 'KeysReplaced' } | { readonly type: 'LossAccepted'; readonly problem: string };
+  | { readonly type: 'MasterKeyRotated' | 'KeysReplaced'; readonly macKeyId: string }
+  | { readonly type: 'LossAccepted'; readonly problem: string };
 
 export type InstallationEvent =
   | (Maintenance & { readonly subject: string })

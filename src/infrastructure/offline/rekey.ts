@@ -76,7 +76,8 @@ export async function rekey({ checkpoint, confirm, acceptLoss, ...flags }: Rekey
       // Nothing can check the bookmark without the old keys.
       const loss = lossIn(verdict.fault?.kind === 'bookmark' ? { fault: undefined } : verdict, acceptLoss === true);
       const wrapped = wrap(await ringOf(wiring), masterKey(true));
-      await rebuildStep(job, wiring, verdict, [...loss, { type: 'KeysReplaced' }]);
+      const { macKeyId } = (await wiring.get(['keys'])).keys;
+      await rebuildStep(job, wiring, verdict, [...loss, { type: 'KeysReplaced', macKeyId }]);
       await replaceRing(sealedStore, stored, wrapped);
       await backend.scrubSlots();
 

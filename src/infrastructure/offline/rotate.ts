@@ -1,6 +1,7 @@
 import { existsSync, renameSync } from 'node:fs';
 import { recordMaintenance } from '../../application/audit/maintenance.js';
 import { instantOf } from '../../application/effects.js';
+import type { Maintenance } from '../../domain/installation/installation.js';
 import { keyRingOf } from '../keys/key-ring.js';
 import { decodeKey, keyInFile, masterKeyFile, masterKeyFrom } from '../keys/master-key.js';
 import { withNewKeys } from '../keys/ring-contents.js';
@@ -51,8 +52,13 @@ export async function rotate(flags: StoreFlags): Promise<void> {
 
   await job.withStores({ access: 'change', keys: () => rotated }, async (wiring) => {
     const services = await wiring.get(['keys', 'journals', 'follower']);
+    const { macKeyId } = rotated;
+    let unrecorded: Maintenance[] = [{ type: 'MasterKeyRotated', macKeyId }];
+    services.journals.installation.subscribe(({ event }) => {
+      if ('macKeyId' in event && event.macKeyId === macKeyId) unrecorded = [];
+    });
     await orRefuseToStart(services.follower.open());
-    await orRefuseToStart(recordMaintenance(services, [{ type: 'MasterKeyRotated' }]));
+    await orRefuseToStart(recordMaintenance(services, unrecorded));
   });
 
   const retired = `${file ?? ''}.until-${instantOf(Date.now()).replace(/\D/g, '').slice(0, 14)}`;

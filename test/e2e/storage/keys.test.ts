@@ -98,6 +98,7 @@ test('a generated key is replaced in its file, also by a rotation that was cut s
   expect(readFileSync(file, 'utf8')).toBe(key);
   await gateway.start();
   await used.expectAllServedBy(gateway);
+  expect(await maintenanceOf(gateway)).toEqual(['MasterKeyRotated']);
 });
 
 test('a rotation needs the old key, another new one and a stopped server', async () => {

@@ -36,7 +36,7 @@ export class PostgresBlockTable implements BlockTable {
   async insert(blocks: readonly Block[]): Promise<void> {
     const values = blocks.map(
       ({ earliest, latest, terms, rows }) =>
-        sql`(${earliest}, ${latest}, string_to_array(${terms}, ' '), convert_from(${rows}, 'UTF8'))`,
+        sql`(${earliest}, ${latest}, ARRAY(SELECT DISTINCT unnest(string_to_array(${terms}, ' '))), convert_from(${rows}, 'UTF8'))`,
     );
     const insert = sql`
       WITH added AS (INSERT INTO trace_blocks (earliest, latest, terms, rows) VALUES ${sql.join(values)} RETURNING *)

@@ -62,6 +62,9 @@ export class SqlEventStore implements EventStore {
         .orderBy('position')
         .limit(limit),
     );
-    return rows.map(({ position, ...event }) => ({ position: String(position), event }));
+    return rows.map(({ position, id, stream, revision, text, hash, mac, keyId }) => ({
+      position: String(position),
+      event: { id, stream, revision, text, hash, mac, keyId },
+    }));
   }
 }

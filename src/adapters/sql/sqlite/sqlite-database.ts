@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, type Compilable } from 'kysely';
 import { builderFor, raw, statement, type Database, type Statement } from '../database.js';
 import type { FileSpec } from './connection.js';
-import type { Answer, Job } from './worker.js';
+import type { Answer, Job, Table } from './worker.js';
 
 // Named through package.json, so that it is found from the sources as well as from the build.
 const WORKER = createRequire(import.meta.url).resolve('#sqlite-worker');
@@ -30,8 +30,15 @@ export class SqliteDatabase<Tables> implements Database<Tables> {
     this.#worker.on('exit', () => this.#die(`${file.path} is closed`));
   }
 
-  read<Row>(query: Compilable<Row> | Statement): Promise<Row[]> {
-    return this.#post({ kind: 'read', statement: statement(query) });
+  async read<Row>(query: Compilable<Row> | Statement): Promise<Row[]> {
+    const { columns, cells } = await this.#post<Table>({ kind: 'read', statement: statement(query) });
+    const rows: Row[] = [];
+    for (let at = 0; at < cells.length;) {
+      const row: Record<string, unknown> = {};
+      for (const column of columns) row[column] = cells[at++];
+      rows.push(row as Row);
+    }
+    return rows;
   }
 
   write(statements: readonly Statement[]): Promise<'written' | 'conflict'> {

@@ -10,6 +10,12 @@ export type Job =
   | { readonly kind: 'write'; readonly statements: readonly Statement[] }
   | { readonly kind: 'close' };
 
+/** Rows, one after another. As objects they would take twice as long to pass between threads. */
+export interface Table {
+  readonly columns: readonly string[];
+  readonly cells: readonly unknown[];
+}
+
 /** Jobs are answered in the order they were posted. */
 export type Answer = { readonly result: unknown } | { readonly error: string };
 
@@ -25,12 +31,13 @@ const bind = ({ parameters }: Statement): unknown[] =>
     value instanceof Uint8Array ? Buffer.from(value.buffer, value.byteOffset, value.length) : value,
   );
 
-function read(statement: Statement): unknown[] {
-  const rows = prepared.memo(statement.sql).all(bind(statement)) as Record<string, unknown>[];
-  for (const row of rows) {
-    for (const column in row) if (row[column] instanceof ArrayBuffer) row[column] = new Uint8Array(row[column]);
+function read(statement: Statement): Table {
+  const query = prepared.memo(statement.sql).raw();
+  const cells: unknown[] = [];
+  for (const row of query.all(bind(statement)) as unknown[][]) {
+    for (const cell of row) cells.push(typeof cell === 'object' && cell ? new Uint8Array(cell as ArrayBuffer) : cell);
   }
-  return rows;
+  return { columns: query.columns().map(({ name }) => name), cells };
 }
 
 function write(statements: readonly Statement[]): 'written' | 'conflict' {

@@ -1,5 +1,6 @@
 import { accessUseCases } from './access/operations.js';
 import type { Operation } from './api/routes.js';
+import { credentialUseCases } from './credentials/operations.js';
 import { installationUseCases } from './installation/operations.js';
 import { editAgent } from './remote-agent/edit-agent.js';
 import { getAgentHistory } from './remote-agent/get-agent-history.js';
@@ -21,6 +22,7 @@ export const useCases: { readonly [Name in Operation]: UseCase<Name, keyof Servi
   removeAgent,
   getAgentHistory,
   listTraces,
+  ...credentialUseCases,
   ...accessUseCases,
   ...installationUseCases,
 };

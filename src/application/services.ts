@@ -2,6 +2,7 @@ import type { Limits } from '../domain/limits.js';
 import type { NetworkGuard } from '../domain/network/guard.js';
 import type { AccessServices } from './access/services.js';
 import type { OpenCalls } from './call/open-calls.js';
+import type { CredentialServices } from './credentials/services.js';
 import type { HistoryServices } from './history/services.js';
 import type { CardSource } from './ports/card-source.js';
 import type { Log } from './ports/log.js';
@@ -12,7 +13,7 @@ import type { PreparedAgents } from './projections/prepared-agents.js';
 import type { TraceRecorder } from './traces/trace-recorder.js';
 
 /** Everything that a use case can ask for. Each one picks the few that it needs. */
-export interface Services extends HistoryServices, AccessServices {
+export interface Services extends HistoryServices, AccessServices, CredentialServices {
   readonly limits: Limits;
   /** Without a trailing slash. A function, since a port chosen by the system is known only once the server listens. */
   readonly publicUrl: () => string;

@@ -35,6 +35,11 @@ function searchText<Item extends object>(item: Item, text: (item: Item) => strin
   return folded;
 }
 
+export function mentions<Item extends object>(search: string, text: (item: Item) => string): (item: Item) => boolean {
+  const sought = nameKey(search);
+  return (item) => sought === '' || searchText(item, text).includes(sought);
+}
+
 export function listPage<Item extends object, View>(
   catalog: Catalog<string, Item> | undefined,
   { limit = DEFAULT_PAGE_SIZE, cursor, search = '' }: { limit?: number; cursor?: string; search?: string },
@@ -45,8 +50,11 @@ export function listPage<Item extends object, View>(
   const last = cursor === undefined ? undefined : catalog.get(cursor);
   if (last !== undefined && visible?.(last) === false) return fail(UNKNOWN_CURSOR);
 
-  const sought = nameKey(search);
-  const found = (item: Item) => sought === '' || text === undefined || searchText(item, text).includes(sought);
+  const found = text ? mentions(search, text) : () => true;
   const page = catalog.page({ limit, cursor }, (item) => (visible?.(item) ?? true) && found(item));
   return page ? TE.right({ items: page.items.map(view), nextCursor: page.nextCursor }) : fail(UNKNOWN_CURSOR);
 }
+
+/** For a page whose views take I/O. */
+export const sequencePage = <View>({ items, nextCursor }: Page<Attempt<View>>): Attempt<Page<View>> =>
+  TE.map((views: readonly View[]) => ({ items: views, nextCursor }))(TE.sequenceArray(items));

@@ -1,4 +1,5 @@
 import type { AccessFailure, AccessThing } from './access/failures.js';
+import type { CredentialFailure, CredentialThing } from './credentials/failures.js';
 
 /** Why a URL could not be reached. `detail` may name the host, so it is for traces and editors, never for callers. */
 export type DialFailure =
@@ -9,23 +10,21 @@ export type DialFailure =
 /** Every expected failure. Only bugs throw. */
 export type Failure =
   | AccessFailure
-  // Secrets
-  | { readonly type: 'SecretLost' }
-  | { readonly type: 'SecretWouldMove'; readonly header: string; readonly destination: string }
+  | CredentialFailure
   // Changes
   | { readonly type: 'InvalidInput'; readonly problem: string }
   | {
       readonly type: 'NotFound';
-      readonly what: 'route' | 'organization' | 'tenant' | AccessThing;
+      readonly what: 'route' | 'organization' | 'tenant' | AccessThing | CredentialThing;
     }
-  | { readonly type: 'NameTaken'; readonly what: 'organization' | 'tenant' | 'agent' | AccessThing }
+  | { readonly type: 'NameTaken'; readonly what: 'organization' | 'tenant' | 'agent' | AccessThing | CredentialThing }
   | { readonly type: 'SlugTaken' }
   | { readonly type: 'FolderNotEmpty' }
   | { readonly type: 'StaleRevision'; readonly current: number }
   | { readonly type: 'ChangedMeanwhile' }
   // Cards
   | { readonly type: 'CardUnusable'; readonly problem: string }
-  | { readonly type: 'CardFetchFailed'; readonly problem: string }
+  | { readonly type: 'CardFetchFailed'; readonly problem: string; readonly status?: number }
   | { readonly type: 'CardHasNoUrl' }
   | { readonly type: 'AddressGuarded'; readonly problem: string }
   | { readonly type: 'AddressIsGateway' }

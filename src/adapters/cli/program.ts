@@ -2,7 +2,9 @@ import { Command } from 'commander';
 import { CommandGroup, type Surroundings } from './command-group.js';
 import { addAccessCommands } from './commands/access.js';
 import { addAgentCommands } from './commands/agent.js';
+import { addAssetCommands } from './commands/asset.js';
 import { addCallCommand } from './commands/call.js';
+import { addConnectionCommands } from './commands/connection.js';
 import { addInstallationCommands } from './commands/installation.js';
 import { addTraceCommand } from './commands/traces.js';
 import { oneLine } from './text.js';
@@ -26,6 +28,8 @@ export function addClientCommands(program: Command, surroundings: Surroundings):
   const root = new CommandGroup(program, surroundings);
   addAgentCommands(root);
   addCallCommand(root);
+  addAssetCommands(root);
+  addConnectionCommands(root, surroundings.environment);
   addTraceCommand(root);
   addAccessCommands(root);
   addInstallationCommands(root);

@@ -7,8 +7,10 @@ import { newTraceId } from '../../application/traces/trace-context.js';
 import { invalidInput, type Failure } from '../../domain/failure.js';
 import { a2aRoutes } from './a2a-routes.js';
 import { sendProblem, sendRpcError } from './answers.js';
+import { callbackRoute } from './callback-route.js';
 import { identityRoutes } from './identity-routes.js';
 import { managementRoutes } from './management-routes.js';
+import { uipathRoutes } from './uipath-routes.js';
 
 export interface HttpOptions {
   readonly services: Services;
@@ -60,6 +62,8 @@ export const gatehouseHttp: FastifyPluginAsync<HttpOptions> = async (app, { serv
   });
   app.get('/openapi.json', () => openApiDocument(services.publicUrl()));
 
+  callbackRoute(app, services);
+  uipathRoutes(app, services);
   await app.register(identityRoutes, { services });
   await app.register((scope, _, done) => {
     managementRoutes(scope, services);

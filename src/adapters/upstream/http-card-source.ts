@@ -21,7 +21,8 @@ interface Miss {
 }
 
 const failed = (failure: Failure): CardResult => ({ outcome: 'failed', failure });
-const fetchFailed = (problem: string): CardResult => failed({ type: 'CardFetchFailed', problem });
+const fetchFailed = (problem: string, status?: number): CardResult =>
+  failed({ type: 'CardFetchFailed', problem, status });
 const missed = (status: number, what: string): Miss => ({ outcome: 'missed', status, what });
 
 /** The URL as given; and, unless it plainly names a file, the well-known paths under it. */
@@ -59,7 +60,7 @@ export class HttpCardSource implements CardSource {
     }
     const [best] = misses.sort((a, b) => telling(a) - telling(b));
     const problem = best ? `${best.url.origin}${best.url.pathname} ${best.what}` : '';
-    return best?.status === 200 ? failed({ type: 'CardUnusable', problem }) : fetchFailed(problem);
+    return best?.status === 200 ? failed({ type: 'CardUnusable', problem }) : fetchFailed(problem, best?.status);
   }
 
   async #get(

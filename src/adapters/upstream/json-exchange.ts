@@ -1,5 +1,5 @@
 import { request, type Dispatcher } from 'undici';
-import { noReply, type JsonExchange } from '../../application/ports/json-exchange.js';
+import { noReply, type JsonExchange, type JsonReply, type JsonRequest } from '../../application/ports/json-exchange.js';
 
 const MAX_REPLY_BYTES = 2 ** 20;
 
@@ -16,21 +16,30 @@ function parsed(bytes: Buffer): unknown {
   }
 }
 
+/** Rejects if the connection fails, or the signal ends it. */
+export async function requestJson(
+  dispatcher: Dispatcher,
+  { url, headers, body }: JsonRequest,
+  signal: AbortSignal,
+): Promise<JsonReply> {
+  const method = body === undefined ? 'GET' : 'POST';
+  const options = { dispatcher, signal, method, headers: { accept: 'application/json', ...headers }, body };
+  const reply = await request(url, options);
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of reply.body as AsyncIterable<Buffer>) {
+    if ((size += chunk.length) > MAX_REPLY_BYTES) return noReply('its answer is larger than 1 MiB');
+    chunks.push(chunk);
+  }
+  return { status: reply.statusCode, body: parsed(Buffer.concat(chunks)), problem: problemWith(reply.statusCode) };
+}
+
 export const jsonExchange =
   (dispatcher: Dispatcher, timeoutMs: number): JsonExchange =>
-  async ({ url, headers, body }) => {
+  async (asked) => {
     const signal = AbortSignal.timeout(timeoutMs);
     try {
-      const method = body === undefined ? 'GET' : 'POST';
-      const options = { dispatcher, signal, method, headers: { accept: 'application/json', ...headers }, body };
-      const reply = await request(url, options);
-      const chunks: Buffer[] = [];
-      let size = 0;
-      for await (const chunk of reply.body as AsyncIterable<Buffer>) {
-        if ((size += chunk.length) > MAX_REPLY_BYTES) return noReply('its answer is larger than 1 MiB');
-        chunks.push(chunk);
-      }
-      return { status: reply.statusCode, body: parsed(Buffer.concat(chunks)), problem: problemWith(reply.statusCode) };
+      return await requestJson(dispatcher, asked, signal);
     } catch (error) {
       // The code says enough, and the message would name the host.
       const { code = 'unknown cause' } = error as NodeJS.ErrnoException;

@@ -39,12 +39,21 @@ export const renameFolder: UseCase<'renameFolder', 'journals'> =
   (caller, { params: { folderKey: key }, body: { name } }) =>
     pipe(journals.access.execute(caller.tenant.id, caller, decide.renameFolder(key, name)), TE.as({ key, name }));
 
-export const deleteFolder: UseCase<'deleteFolder', 'journals'> =
-  ({ journals }) =>
+/** Its assets and connections go with it. Agents elsewhere that use those connections then fail. */
+export const deleteFolder: UseCase<'deleteFolder', 'journals' | 'sealed' | 'credentialIndex'> =
+  ({ journals, sealed, credentialIndex }) =>
   (caller, { params: { folderKey } }) =>
-    // Agents are in a stream of their own, which must stand still from the check until the folder has gone.
-    journals.agents.whileStill(folderKey, ({ bySlug }) =>
-      bySlug.size > 0
-        ? fail({ type: 'FolderNotEmpty' })
-        : TE.as(journals.access.execute(caller.tenant.id, caller, decide.deleteFolder(folderKey)), undefined),
+    pipe(
+      // What the folder holds is in streams of its own, which must stand still from the check until it has gone.
+      journals.agents.whileStill(folderKey, ({ bySlug }) =>
+        bySlug.size > 0
+          ? fail({ type: 'FolderNotEmpty' })
+          : journals.assets.whileStill(folderKey, () =>
+              journals.connections.whileStill(folderKey, () =>
+                journals.access.execute(caller.tenant.id, caller, decide.deleteFolder(folderKey)),
+              ),
+            ),
+      ),
+      TE.flatMap(() => sealed.erase(credentialIndex.abandonedSecrets(folderKey))),
+      TE.as(undefined),
     );

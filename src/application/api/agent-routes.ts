@@ -1,12 +1,13 @@
 import * as t from 'io-ts';
 import { VERSIONS } from '../../domain/a2a/version.js';
 import { integer, listOf, matching, nullable, oneOf, scalar, struct } from '../../domain/codec.js';
+import { ConnectionId } from '../../domain/credentials/connection.js';
 import { AgentId, Name, Slug } from '../../domain/names.js';
 import { Instant, pageOf, PageQuery, SearchQuery } from './common.js';
 import type { Route } from './route.js';
 
 export const MAX_DESCRIPTION_LENGTH = 4000;
-const Description = scalar(
+export const Description = scalar(
   `text of up to ${MAX_DESCRIPTION_LENGTH} characters`,
   { type: 'string', maxLength: MAX_DESCRIPTION_LENGTH },
   (input) => (typeof input === 'string' && input.length <= MAX_DESCRIPTION_LENGTH ? input : undefined),
@@ -24,7 +25,8 @@ const editable = {
   agentCardUrl: t.string,
   agentCardJson: t.union([t.UnknownRecord, t.string], 'a card, as a JSON object or as its text'),
   endpointUrl: nullable(t.string),
-  headers: listOf(struct({ name: t.string }, { value: t.string })),
+  headers: listOf(struct({ name: t.string }, { value: t.string, needsReentry: t.boolean })),
+  connectionId: nullable(ConnectionId),
   isActive: t.boolean,
   tasks: Tasks,
   pushNotifications: t.boolean,
@@ -32,7 +34,7 @@ const editable = {
   timeouts: Timeouts,
   confirmOrigin,
 };
-export const AgentChanges = struct({}, editable);
+export const AgentChanges = struct({}, { ...editable, approveSecrets: t.boolean });
 
 const summary = {
   id: AgentId,
@@ -44,6 +46,7 @@ const summary = {
   a2aCardUrl: t.string,
   versions: listOf(Version),
   connectionType: oneOf(['standard']),
+  connectionId: nullable(t.string),
   isActive: t.boolean,
   tasks: Tasks,
   pushNotifications: t.boolean,
@@ -58,7 +61,8 @@ const upstream = {
   agentCardUrl: nullable(t.string),
   endpointUrl: nullable(t.string),
   endpoints: listOf(struct({ version: Version, url: t.string })),
-  headers: listOf(struct({ name: t.string, value: t.string })),
+  headers: listOf(struct({ name: t.string, value: t.string }, { needsReentry: t.boolean })),
+  needsReentry: t.boolean,
 };
 
 export const AgentSummary = struct(summary, upstream);
@@ -68,7 +72,7 @@ export const Agent = struct(
 );
 
 const Actor = struct(
-  { kind: oneOf(['user', 'operator']), name: t.string },
+  { kind: oneOf(['user', 'application', 'operator']), name: t.string },
   { id: t.string, tokenId: t.string, tokenIssuedBy: nullable(t.string) },
 );
 
@@ -82,14 +86,14 @@ const HistoryEntry = struct({
   changes: t.UnknownRecord,
 });
 
-const mayRead = ['MCPServers.View', 'MCPServers.Edit', 'Audit.View'] as const;
+export const MAY_READ_AGENTS = ['MCPServers.View', 'MCPServers.Edit', 'Audit.View'] as const;
 
 export const agentRoutes = {
   listAgents: {
     method: 'GET',
     path: '/folders/{folderKey}/agents',
     summary: 'List remote agents, or search their slugs, names and descriptions',
-    needs: mayRead,
+    needs: MAY_READ_AGENTS,
     query: SearchQuery,
     reply: pageOf(AgentSummary),
   },
@@ -106,7 +110,7 @@ export const agentRoutes = {
     method: 'GET',
     path: '/folders/{folderKey}/agents/{slug}',
     summary: 'Show a remote agent',
-    needs: mayRead,
+    needs: MAY_READ_AGENTS,
     reply: Agent,
   },
   editAgent: {

@@ -32,3 +32,10 @@ export const PageQuery = struct({}, paging);
 export const SearchQuery = struct({}, { ...paging, search: matching('text of up to 200 characters', /^.{0,200}$/) });
 
 export const pageOf = <C extends t.Mixed>(item: C) => struct({ items: listOf(item), nextCursor: nullable(t.string) });
+
+export const textOfUpTo = (maxLength: number) =>
+  scalar(`text of 1 to ${maxLength} characters`, { type: 'string', minLength: 1, maxLength }, (input) =>
+    typeof input === 'string' && input !== '' && input.length <= maxLength ? input : undefined,
+  );
+
+export const revised = { revision: t.number, createdAt: Instant, updatedAt: Instant };

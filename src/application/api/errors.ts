@@ -1,5 +1,6 @@
 import type { Failure } from '../../domain/failure.js';
 import { ACCESS_ERRORS } from './access-errors.js';
+import { CREDENTIAL_ERRORS } from './credential-errors.js';
 import type { ErrorTable, Row } from './error-table.js';
 
 /** JSON-RPC's code for a server's own errors. The protocol assigns none to most of what a gateway refuses. */
@@ -7,17 +8,7 @@ const SERVER_ERROR = -32000;
 
 const TABLE: ErrorTable<Failure> = {
   ...ACCESS_ERRORS,
-
-  SecretLost: [
-    502,
-    'A secret that this needs was sealed under a master key that is lost. An editor must enter it again.',
-  ],
-  SecretWouldMove: [
-    403,
-    (f) =>
-      `This would send the stored value of the header ${f.header} to ${f.destination}. ` +
-      'Give the value again, or ask whoever set it or someone with Secrets.Send to make the change.',
-  ],
+  ...CREDENTIAL_ERRORS,
 
   InvalidInput: [400, (f) => `Invalid input: ${f.problem}.`],
   NotFound: [404, (f) => `There is no such ${f.what}.`],
@@ -80,7 +71,7 @@ const TABLE: ErrorTable<Failure> = {
   AgentRejectedCredential: [
     502,
     (f) =>
-      `The agent answered ${f.status} to the gateway's credential, not to your token. An editor must check its headers.`,
+      `The agent answered ${f.status} to the gateway's credential, not to your token. An editor must check its headers or connection.`,
   ],
   AgentFailed: [502, (f) => `The agent answered HTTP ${f.status} instead of a JSON-RPC reply.`],
   AgentBusy: [(f) => f.status, (f) => `The agent answered HTTP ${f.status}. Try again later.`],

@@ -1,6 +1,7 @@
 import type * as t from 'io-ts';
 import type { Permission } from '../../domain/access/permissions.js';
 import type { Struct } from '../../domain/codec.js';
+import type { ConnectionId } from '../../domain/credentials/connection.js';
 import type { FolderKey, IdentityId, TokenId } from '../../domain/names.js';
 
 export const API_BASE = '/{org}/{tenant}/api/v1';
@@ -30,9 +31,15 @@ interface IdParameters {
   folderKey: FolderKey;
   identityId: IdentityId;
   tokenId: TokenId;
+  connectionId: ConnectionId;
 }
 
-export const ID_PARAMETERS: readonly string[] = ['folderKey', 'identityId', 'tokenId'] satisfies (keyof IdParameters)[];
+export const ID_PARAMETERS: readonly string[] = [
+  'folderKey',
+  'identityId',
+  'tokenId',
+  'connectionId',
+] satisfies (keyof IdParameters)[];
 
 type NamesIn<Path> = Path extends `${string}{${infer Name}}${infer Rest}` ? Name | NamesIn<Rest> : never;
 

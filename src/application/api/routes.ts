@@ -1,10 +1,21 @@
 import { accessRoutes } from './access-routes.js';
 import { agentRoutes } from './agent-routes.js';
+import { assetRoutes } from './asset-routes.js';
+import { connectionRoutes } from './connection-routes.js';
 import { installationRoutes } from './installation-routes.js';
 import type { Decoded, ParamsOf } from './route.js';
 import { traceRoutes } from './trace-routes.js';
+import { userConfigurationRoutes } from './user-configuration-routes.js';
 
-export const routes = { ...agentRoutes, ...traceRoutes, ...accessRoutes, ...installationRoutes };
+export const routes = {
+  ...agentRoutes,
+  ...assetRoutes,
+  ...connectionRoutes,
+  ...userConfigurationRoutes,
+  ...traceRoutes,
+  ...accessRoutes,
+  ...installationRoutes,
+};
 
 type Routes = typeof routes;
 export type Operation = keyof Routes;

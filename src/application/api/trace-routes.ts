@@ -32,7 +32,7 @@ export const Trace = struct({
   upstreamMs: number,
   requestBytes: t.number,
   replyBytes: t.number,
-  credential: nullable(oneOf(['headers', 'none'])),
+  credential: nullable(oneOf(['own-connection', 'default-connection', 'assets', 'headers', 'none'])),
 });
 
 export const traceRoutes = {

@@ -1,9 +1,11 @@
+import { isLeft, type Either } from 'fp-ts/lib/Either.js';
 import type { NamedId, Standing } from '../../domain/a2a/ownership.js';
 import type { RequestInspector } from '../../domain/a2a/request-inspector.js';
 import type { Failure } from '../../domain/failure.js';
 import type { Limits } from '../../domain/limits.js';
 import type { Visit } from '../access/admit.js';
 import { errorEventOf } from '../api/error-bodies.js';
+import type { Choice, Credential } from '../credentials/credential-supply.js';
 import { storeUnavailable } from '../effects.js';
 import type { Exchange, HeaderList } from '../ports/upstream.js';
 import type { Placed, Route } from '../projections/prepared-agents.js';
@@ -30,7 +32,10 @@ export class Delivery implements Conduit {
   seat: Seat | undefined;
   placed: Placed | undefined;
   route: Route | undefined;
+  /** Made just before the request is sent. */
+  choice: Choice | undefined;
 
+  #credential: Credential | undefined;
   #exchange: Exchange | undefined;
   #isHeld = false;
   #isSinkFull = false;
@@ -62,21 +67,23 @@ export class Delivery implements Conduit {
     try {
       step();
     } catch (error) {
-      this.services.log.error({ traceId: this.trace.traceId, err: error }, 'A call met a bug');
-      this.fail({ type: 'InternalError' });
+      this.#metBug(error);
     }
   }
 
   send(body: Buffer[], accept: Accept): void {
     const { route } = this;
     if (this.isOver || !route) return;
-    this.trace.credential = route.credentials.length > 0 ? 'headers' : 'none';
-    this.#sentAt = performance.now();
-    this.#exchange = this.services.upstream.send(
-      route,
-      headersForAgent(this.visit, route),
-      body,
-      new Receiver(this, accept),
+    const { credentials } = this.services;
+    const choice = credentials.choose(this.visit.principal, route.recipient);
+    if (isLeft(choice)) return this.fail(choice.left);
+    this.choice = choice.right;
+
+    const credential = credentials.obtain(choice.right);
+    if (!(credential instanceof Promise)) return this.#dispatch(route, credential, body, accept);
+    credential.then(
+      (ready) => this.guard(() => this.#dispatch(route, ready, body, accept)),
+      (error: unknown) => this.#metBug(error),
     );
   }
 
@@ -161,6 +168,7 @@ export class Delivery implements Conduit {
     if (hasUnreadRest && failure.type !== 'CallerLeft') this.sink.fail(failure, this.rpcId);
     if (this.isOver) return;
 
+    if (failure.type === 'AgentRejectedCredential' && failure.status === 401) this.#credential?.token?.wasRejected();
     this.#exchange?.abort();
     this.agentIsDone();
     noteFailure(this.trace, failure);
@@ -170,6 +178,21 @@ export class Delivery implements Conduit {
       this.sink.chunk(Buffer.from(errorEventOf(failure, this.trace.traceId, this.rpcId)));
     }
     this.sink.fail(failure, this.rpcId);
+  }
+
+  #dispatch(route: Route, credential: Either<Failure, Credential>, body: Buffer[], accept: Accept): void {
+    if (this.isOver) return;
+    if (isLeft(credential)) return this.fail(credential.left);
+    this.#credential = credential.right;
+    this.trace.credential = credential.right.source;
+    this.#sentAt = performance.now();
+    const headers = headersForAgent(this.visit, route, credential.right);
+    this.#exchange = this.services.upstream.send(route, headers, body, new Receiver(this, accept));
+  }
+
+  #metBug(error: unknown): void {
+    this.services.log.error({ traceId: this.trace.traceId, err: error }, 'A call met a bug');
+    this.fail({ type: 'InternalError' });
   }
 
   #pace(): void {

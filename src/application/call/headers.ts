@@ -1,5 +1,6 @@
 import { HOP_HEADER } from '../../domain/network/hops.js';
 import type { Visit } from '../access/admit.js';
+import type { Credential } from '../credentials/credential-supply.js';
 import type { HeaderList, HeaderMap } from '../ports/upstream.js';
 import type { Route } from '../projections/prepared-agents.js';
 import { traceparentOf } from '../traces/trace-context.js';
@@ -31,7 +32,7 @@ function copy(names: readonly string[], from: HeaderMap, to: HeaderList): Header
   return to;
 }
 
-export function headersForAgent({ headers, hops, context }: Visit, route: Route): HeaderList {
+export function headersForAgent({ headers, hops, context }: Visit, route: Route, credential: Credential): HeaderList {
   const own = [
     'content-type',
     headerOf(headers, 'content-type') ?? 'application/json',
@@ -41,7 +42,7 @@ export function headersForAgent({ headers, hops, context }: Visit, route: Route)
     traceparentOf(context.traceId, context.spanId, context.sampled),
     HOP_HEADER,
     hops,
-    ...route.credentials,
+    ...credential.headers,
   ];
   return copy(TO_AGENT, headers, own);
 }

@@ -1,7 +1,7 @@
 import type { Failure } from '../../domain/failure.js';
 import type { Limits } from '../../domain/limits.js';
 import type { IdentityId } from '../../domain/names.js';
-import type { Journals } from '../history/journals.js';
+import { folderJournals, type Journals } from '../history/journals.js';
 
 const SWEEP_MS = 250;
 
@@ -42,7 +42,7 @@ export class OpenCalls {
     private readonly limits: Limits,
     now: () => number,
   ) {
-    for (const journal of [journals.access, journals.tokens, journals.agents])
+    for (const journal of [journals.access, journals.tokens, ...folderJournals(journals)])
       journal.subscribe(() => this.#recheckSoon());
     // One sweep costs less than a timer for each call.
     this.#sweeper = setInterval(() => {

@@ -6,6 +6,7 @@ import { chooseVersion } from '../../domain/a2a/version.js';
 import { ByteQueue } from '../../domain/byte-queue.js';
 import type { Failure } from '../../domain/failure.js';
 import { idsNamedBy, refuseRequest, trespassOf } from '../../domain/remote-agent/call-policy.js';
+import { endpointsOf } from '../../domain/remote-agent/remote-agent.js';
 import type { Visit } from '../access/admit.js';
 import type { Placed, Route } from '../projections/prepared-agents.js';
 import { findAgent, type AgentRef } from '../remote-agent/locate.js';
@@ -109,8 +110,11 @@ export class RemoteCall implements Supervised {
     const placed = reached.right;
     delivery.placed = placed;
     if (!this.#request) return;
-    const endpoint = chooseVersion(placed.agent.card.endpoints, this.version);
-    const unwelcome = isLeft(endpoint) ? endpoint.left : refuseRequest(placed.agent, this.#request);
+    const endpoint = chooseVersion(endpointsOf(placed.agent), this.version);
+    if (isLeft(endpoint)) return this.fail(endpoint.left);
+    const unwelcome =
+      refuseRequest(placed.agent, this.#request) ??
+      (delivery.choice && this.services.credentials.withdrawal(principal, delivery.choice, placed, endpoint.right));
     if (unwelcome) this.fail(unwelcome);
     else if (delivery.trespass) delivery.tolerates(delivery.trespass);
   }

@@ -1,5 +1,7 @@
 import { tenantAccess } from '../../domain/access/access.js';
 import { tenantTokens } from '../../domain/access/tokens.js';
+import { folderAssets } from '../../domain/credentials/asset.js';
+import { folderConnections } from '../../domain/credentials/connection.js';
 import { installation } from '../../domain/installation/installation.js';
 import { folderAgents } from '../../domain/remote-agent/folder-agents.js';
 import type { EventStore } from '../ports/event-store.js';
@@ -17,9 +19,13 @@ export const createJournals = (store: EventStore, keys: KeyRing, now: () => numb
   tokens: new Journal(tenantTokens, store, keys, now),
   /** By folder key. */
   agents: new Journal(folderAgents, store, keys, now),
+  /** By folder key. */
+  assets: new Journal(folderAssets, store, keys, now),
+  /** By folder key. */
+  connections: new Journal(folderConnections, store, keys, now),
 });
 
 export type Journals = ReturnType<typeof createJournals>;
 
 /** Those whose streams belong to a folder. */
-export const folderJournals = ({ agents }: Journals) => [agents];
+export const folderJournals = ({ agents, assets, connections }: Journals) => [agents, assets, connections];

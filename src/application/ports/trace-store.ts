@@ -30,7 +30,7 @@ export interface Trace {
   readonly requestBytes: number;
   readonly replyBytes: number;
   /** Null if nothing was sent. */
-  readonly credential: 'headers' | 'none' | null;
+  readonly credential: 'own-connection' | 'default-connection' | 'assets' | 'headers' | 'none' | null;
 }
 
 export interface TraceQuery extends PageRequest {

@@ -4,6 +4,9 @@ import type { Journals } from '../history/journals.js';
 interface Entry {
   readonly folderKey: FolderKey;
   readonly slug: Slug;
+  /** By name. */
+  readonly createdBy: string;
+  updatedBy: string;
   /** Where each of the agent's events stands in its folder's stream. */
   readonly streamRevisions: number[];
 }
@@ -15,11 +18,22 @@ export class AgentIndex {
 
   constructor(journals: Journals) {
     journals.agents.subscribe(({ key, event, envelope }) => {
+      if ('agentId' in event) return;
+      const { name } = envelope.actor;
       if (event.type === 'AgentRegistered') {
-        this.#entries.set(event.subject, { folderKey: key as FolderKey, slug: event.slug, streamRevisions: [] });
+        this.#entries.set(event.subject, {
+          folderKey: key as FolderKey,
+          slug: event.slug,
+          createdBy: name,
+          updatedBy: name,
+          streamRevisions: [],
+        });
       }
       if (event.type === 'AgentRemoved') this.removed.push(event.subject);
-      this.#entries.get(event.subject)?.streamRevisions.push(envelope.revision);
+      const entry = this.#entries.get(event.subject);
+      if (!entry) return;
+      entry.updatedBy = name;
+      entry.streamRevisions.push(envelope.revision);
     });
   }
 

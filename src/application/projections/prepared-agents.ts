@@ -7,10 +7,12 @@ import type { Limits, Timeouts } from '../../domain/limits.js';
 import type { FolderKey } from '../../domain/names.js';
 import { endpointsOf, type RemoteAgent } from '../../domain/remote-agent/remote-agent.js';
 import { remoteAgentUrl } from '../api/agent-urls.js';
+import { openAddress } from '../credentials/new-values.js';
+import { recipientOf, type Recipient } from '../credentials/recipient.js';
 import { sha256, type Attempt } from '../effects.js';
 import type { SealedValues } from '../history/sealed-values.js';
-import type { HeaderList, Target } from '../ports/upstream.js';
-import { openAddress, openHeaders } from '../remote-agent/agent-values.js';
+import type { Target } from '../ports/upstream.js';
+
 import type { TenantView } from './directory.js';
 import { Memo } from './memo.js';
 
@@ -23,8 +25,7 @@ export interface Placed {
 
 export interface Route extends Target {
   readonly version: Version;
-  /** The agent's own headers, in the clear. */
-  readonly credentials: Readonly<HeaderList>;
+  readonly recipient: Recipient;
 }
 
 export interface CardBytes {
@@ -73,19 +74,18 @@ export class PreparedAgents {
     return { url: this.urlOf(placed), interfaces: card.endpoints, hidden, name, description, pushNotifications };
   }
 
-  #routes({ tenant, agent }: Placed): Attempt<readonly Route[]> {
+  #routes(placed: Placed): Attempt<readonly Route[]> {
+    const { tenant, agent } = placed;
     const timeouts = timeoutsOf(agent, this.limits);
-    return TE.flatMap(openHeaders(this.sealed, agent.headers), (credentials) =>
-      pipe(
-        endpointsOf(agent),
-        TE.traverseArray(({ version, address }) =>
-          pipe(
-            openAddress(this.sealed, address),
-            TE.map((url) => {
-              const path = url.pathname + url.search;
-              return { version, tenant: tenant.path, origin: url.origin, path, timeouts, credentials };
-            }),
-          ),
+    return pipe(
+      endpointsOf(agent),
+      TE.traverseArray(({ version, address }) =>
+        pipe(
+          openAddress(this.sealed, address),
+          TE.map(({ origin, pathname, search }) => {
+            const recipient = recipientOf(placed, origin, this.sealed);
+            return { version, tenant: tenant.path, origin, path: pathname + search, timeouts, recipient };
+          }),
         ),
       ),
     );

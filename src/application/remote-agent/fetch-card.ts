@@ -5,28 +5,40 @@ import type { AgentCard } from '../../domain/a2a/card.js';
 import type { Failure } from '../../domain/failure.js';
 import { isUnder } from '../../domain/network/address.js';
 import { HOP_HEADER } from '../../domain/network/hops.js';
+import type { Recipient } from '../credentials/recipient.js';
+import { inDetail } from '../credentials/in-detail.js';
 import type { Attempt } from '../effects.js';
 import type { CardRequest } from '../ports/card-source.js';
+import { awaiting } from '../projections/memo.js';
 import type { Services } from '../services.js';
 import { traceparentOf } from '../traces/trace-context.js';
 import type { Caller } from '../use-case.js';
 
-export type FetchNeeds = 'cardSource' | 'keys' | 'publicUrl';
+export type FetchNeeds = 'cardSource' | 'credentials' | 'keys' | 'publicUrl';
 
 export function refuseOwnAddress(publicUrl: string, urls: readonly URL[]): E.Either<Failure, void> {
   const gateway = new URL(publicUrl);
   return urls.some((url) => isUnder(url, gateway)) ? E.left({ type: 'AddressIsGateway' }) : E.right(undefined);
 }
 
+/** Authenticates as a call to this recipient would. */
 export const fetchCard = (
-  { cardSource, keys, publicUrl }: Pick<Services, FetchNeeds>,
+  { cardSource, credentials, keys, publicUrl }: Pick<Services, FetchNeeds>,
   caller: Caller,
-  request: Omit<CardRequest, 'tenant'>,
+  recipient: Recipient,
+  request: Pick<CardRequest, 'url' | 'timeouts'>,
 ): Attempt<AgentCard> => {
-  const headers = [...request.headers, HOP_HEADER, keys.installationId, 'traceparent', traceparentOf(caller.traceId)];
+  const own = [HOP_HEADER, keys.installationId, 'traceparent', traceparentOf(caller.traceId)];
   return pipe(
     TE.fromEither(refuseOwnAddress(publicUrl(), [request.url])),
-    TE.flatMapTask(() => () => cardSource.fetch({ ...request, headers, tenant: caller.tenant.path })),
-    TE.flatMapEither((result) => (result.outcome === 'found' ? E.right(result.card) : E.left(result.failure))),
+    TE.flatMapEither(() => credentials.choose(caller, recipient)),
+    TE.flatMap((choice) => awaiting(() => credentials.obtain(choice))),
+    TE.mapError(inDetail),
+    TE.flatMap(({ headers, token }) => async () => {
+      const result = await cardSource.fetch({ ...request, headers: [...headers, ...own], tenant: caller.tenant.path });
+      if (result.outcome === 'found') return E.right(result.card);
+      if (result.failure.type === 'CardFetchFailed' && result.failure.status === 401) token?.wasRejected();
+      return E.left(result.failure);
+    }),
   );
 };

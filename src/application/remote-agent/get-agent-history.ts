@@ -6,16 +6,17 @@ import { fail } from '../effects.js';
 import type { Envelope } from '../history/envelope.js';
 import { UNKNOWN_CURSOR, type UseCase } from '../use-case.js';
 import { locate } from './locate.js';
-import { maskedHeaders, shownEndpoints } from './views.js';
+import { shownEndpoints, shownHeader } from './views.js';
 
 /** An event's new values, under the API's names and without its references to sealed values. */
-function changesIn({ card, cardUrl, endpointUrl, headers, ...plain }: Partial<Configuration>) {
+function changesIn({ card, cardUrl, endpointUrl, headers, connection, ...plain }: Partial<Configuration>) {
   return {
     ...plain,
     endpoints: card && shownEndpoints(card.endpoints),
     agentCardUrl: cardUrl && cardUrl.url,
     endpointUrl: endpointUrl && endpointUrl.url,
-    headers: headers && maskedHeaders(headers),
+    headers: headers?.map(shownHeader),
+    connectionId: connection && connection.id,
   };
 }
 

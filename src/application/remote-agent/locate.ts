@@ -1,7 +1,6 @@
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { holds } from '../../domain/access/authorization.js';
 import type { FolderKey } from '../../domain/names.js';
-import type { Editor } from '../../domain/remote-agent/moves.js';
 import { fail, type Attempt } from '../effects.js';
 import type { Journals } from '../history/journals.js';
 import type { Principal } from '../projections/directory.js';
@@ -26,14 +25,6 @@ export function locate(journals: Journals, caller: Principal, ref: AgentRef): At
   const placed = findAgent(journals, caller, ref);
   return placed ? TE.right(placed) : fail({ type: 'AgentNotFound' });
 }
-
-export const editorOf = ({ tenant, actor }: Principal, folderKey: FolderKey): Editor => ({
-  id: actor.id,
-  // Asked each time, since the permission may be taken away while a card is being fetched.
-  get maySendSecrets() {
-    return holds(tenant.access, actor.id, folderKey, 'Secrets.Send');
-  },
-});
 
 /** Upstream addresses, and the card as published, are for those who edit or audit agents. */
 export const seesUpstream = ({ tenant, actor }: Principal, folderKey: FolderKey | 'tenant'): boolean =>

@@ -1,23 +1,27 @@
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import type { AgentCard } from '../../domain/a2a/card.js';
-import type { AgentId } from '../../domain/names.js';
-import { keptUnseen, type AgentEdit } from '../../domain/remote-agent/decisions.js';
-import { mergeHeaders } from '../../domain/remote-agent/headers.js';
-import { maySend, newDestinations, type Editor } from '../../domain/remote-agent/moves.js';
+import type { Editor } from '../../domain/credentials/approval.js';
+import type { AgentId, FolderKey } from '../../domain/names.js';
+import { credentialsFor, type CredentialsEdit } from '../../domain/remote-agent/agent-credentials.js';
+import type { AgentEdit } from '../../domain/remote-agent/decisions.js';
 import type { RemoteAgent } from '../../domain/remote-agent/remote-agent.js';
+import type { EditorNeeds } from '../credentials/editor.js';
+import { requireSharedConnection } from '../credentials/locate-connection.js';
+import { recipientOf } from '../credentials/recipient.js';
 import type { Attempt } from '../effects.js';
 import type { StoredValue } from '../ports/event-store.js';
 import { timeoutsOf } from '../projections/prepared-agents.js';
 import type { Services } from '../services.js';
 import type { Caller } from '../use-case.js';
-import { AgentValues, openHeaders } from './agent-values.js';
+import { AgentValues } from './agent-values.js';
 import { fetchCard, refuseOwnAddress, type FetchNeeds } from './fetch-card.js';
 import type { Changes } from './read-changes.js';
 
-export type EditNeeds = FetchNeeds | 'sealed' | 'limits';
+export type EditNeeds = FetchNeeds | EditorNeeds | 'sealed' | 'limits';
 
 export interface Draft {
+  readonly folderKey: FolderKey;
   readonly id: AgentId;
   /** Undefined for a registration. */
   readonly agent: RemoteAgent | undefined;
@@ -32,20 +36,23 @@ export interface PreparedEdit {
   readonly card: AgentCard | undefined;
 }
 
-/** Fetches with the headers that the agent will have after the change. */
-function obtainCard(services: Pick<Services, EditNeeds>, caller: Caller, draft: Draft): Attempt<AgentCard | undefined> {
-  const { agent, editor, changes } = draft;
-  const { cardUrl: url, headers = [] } = changes;
+/** Fetches with the credentials that the agent will have after the change, and never with the editor's own connection. */
+function obtainCard(
+  services: Pick<Services, EditNeeds>,
+  caller: Caller,
+  { folderKey, agent, editor, changes }: Draft,
+  edit: CredentialsEdit,
+  values: AgentValues,
+): Attempt<AgentCard | undefined> {
+  const { cardUrl: url } = changes;
   if (!url) return TE.right(changes.pasted);
 
-  const kept = agent ? keptUnseen(agent, changes.headers) : [];
-  const given = headers.flatMap(({ name, value }) => (value ? [name, value.reveal()] : []));
   const timeouts = timeoutsOf({ ...agent, ...changes.settings }, services.limits);
   return pipe(
-    // The fetch itself would deliver the stored values, so this cannot wait for the decision.
-    TE.fromEither(maySend(editor, kept, newDestinations(agent, [url.origin]))),
-    TE.flatMap(() => openHeaders(services.sealed, kept)),
-    TE.flatMap((stored) => fetchCard(services, caller, { url, headers: [...stored, ...given], timeouts })),
+    // The fetch itself would deliver the secrets, so this cannot wait for the decision.
+    TE.fromEither(credentialsFor([url.origin], agent, edit, editor)),
+    TE.map((credentials) => recipientOf({ tenant: caller.tenant, folderKey, agent: credentials }, url.origin, values)),
+    TE.flatMap((recipient) => fetchCard(services, caller, recipient, { url, timeouts })),
   );
 }
 
@@ -59,7 +66,12 @@ function newEndpoints({ agent, changes: { endpointUrl } }: Draft, card: AgentCar
 
 /** Does the I/O of a registration or an edit: it gets the card, and seals whatever is new. */
 export function prepareEdit(services: Pick<Services, EditNeeds>, caller: Caller, draft: Draft): Attempt<PreparedEdit> {
-  const { agent, editor, changes } = draft;
+  const { agent, changes } = draft;
+  const { connectionId } = changes.settings;
+  const connectionCheck: Attempt<unknown> =
+    connectionId && connectionId !== agent?.connection?.id
+      ? TE.fromEither(requireSharedConnection(services, caller, connectionId))
+      : TE.right(undefined);
   const values = new AgentValues(services.sealed, draft.id);
   const field = <Given, Name extends keyof AgentEdit>(
     name: Name,
@@ -71,10 +83,10 @@ export function prepareEdit(services: Pick<Services, EditNeeds>, caller: Caller,
   };
 
   return pipe(
-    field('headers', changes.headers, (given) => values.headers(given, agent?.headers ?? [])),
-    TE.tapEither(({ headers = [] }) => mergeHeaders(agent?.headers ?? [], headers, editor.id)),
-    TE.bindTo('headers'),
-    TE.bind('card', () => obtainCard(services, caller, draft)),
+    connectionCheck,
+    TE.flatMap(() => field('headers', changes.headers, (given) => values.headers(given, agent?.headers ?? []))),
+    TE.map((headers) => ({ settings: { ...changes.settings, ...headers } })),
+    TE.bind('card', ({ settings }) => obtainCard(services, caller, draft, settings, values)),
     TE.tapEither(({ card }) => refuseOwnAddress(services.publicUrl(), newEndpoints(draft, card))),
     TE.bind('fields', ({ card }) =>
       TE.sequenceSeqArray([
@@ -83,8 +95,8 @@ export function prepareEdit(services: Pick<Services, EditNeeds>, caller: Caller,
         field('endpointUrl', changes.endpointUrl, (url) => values.address(url, agent?.endpointUrl)),
       ]),
     ),
-    TE.map(({ headers, card, fields }) => ({
-      edit: fields.reduce((edit, each) => ({ ...edit, ...each }), { ...changes.settings, ...headers }),
+    TE.map(({ settings, card, fields }) => ({
+      edit: fields.reduce((edit, each) => ({ ...edit, ...each }), settings),
       values: values.added,
       card,
     })),

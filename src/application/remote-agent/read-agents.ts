@@ -1,12 +1,15 @@
+import type { RemoteAgent } from '../../domain/remote-agent/remote-agent.js';
 import { listPage, type UseCase } from '../use-case.js';
 import { agentSummary, agentView, type ViewNeeds } from './views.js';
 
-export const listAgents: UseCase<'listAgents', 'journals' | 'prepared'> =
-  ({ journals, prepared }) =>
+export const searchableText = ({ slug, name, description }: RemoteAgent): string => `${slug}\0${name}\0${description}`;
+
+export const listAgents: UseCase<'listAgents', 'journals' | 'prepared' | 'sealed'> =
+  (services) =>
   (caller, { params: { folderKey }, query }) =>
-    listPage(journals.agents.state(folderKey).byId, query, {
-      view: (agent) => agentSummary(prepared, caller, { tenant: caller.tenant, folderKey, agent }),
-      text: ({ slug, name, description }) => `${slug}\0${name}\0${description}`,
+    listPage(services.journals.agents.state(folderKey).byId, query, {
+      view: (agent) => agentSummary(services, caller, { tenant: caller.tenant, folderKey, agent }),
+      text: searchableText,
     });
 
 export const getAgent: UseCase<'getAgent', ViewNeeds> =

@@ -36,7 +36,7 @@ const readPasted = (text: string, limits: Limits) =>
   );
 
 /** A URL sent back as it was shown keeps the stored one. A mask in any other URL stands for nothing. */
-function readAddress(field: string, text: string | undefined, stored: Address | null | undefined) {
+export function readAddress(field: string, text: string | undefined, stored: Address | null | undefined) {
   if (text === undefined || text === stored?.url) return unchanged;
   return pipe(
     readUrl(field, text),

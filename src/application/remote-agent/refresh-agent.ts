@@ -2,13 +2,18 @@ import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import type { Failure } from '../../domain/failure.js';
 import { refreshCard } from '../../domain/remote-agent/decisions.js';
-import { ifRevisionIs, onAgent, unlessChangedSince } from '../../domain/remote-agent/folder-agents.js';
+import { onAgent, type FolderAgents } from '../../domain/remote-agent/folder-agents.js';
+import { attachmentsOf } from '../../domain/remote-agent/user-connections.js';
+import { ifRevisionIs, unlessChangedSince } from '../../domain/revisions.js';
+import { editorOf } from '../credentials/editor.js';
+import { openAddress } from '../credentials/new-values.js';
+import { recipientOf } from '../credentials/recipient.js';
 import { fail } from '../effects.js';
 import { timeoutsOf } from '../projections/prepared-agents.js';
 import type { UseCase } from '../use-case.js';
-import { AgentValues, openAddress, openHeaders } from './agent-values.js';
+import { AgentValues } from './agent-values.js';
 import { fetchCard, refuseOwnAddress } from './fetch-card.js';
-import { editorOf, locate } from './locate.js';
+import { locate } from './locate.js';
 import type { EditNeeds } from './prepare-edit.js';
 import { agentView, type ViewNeeds } from './views.js';
 
@@ -25,18 +30,24 @@ export const refreshAgent: UseCase<'refreshAgent', EditNeeds | ViewNeeds> =
       TE.bind('url', ({ agent }) =>
         agent.cardUrl ? openAddress(sealed, agent.cardUrl) : fail({ type: 'CardHasNoUrl' }),
       ),
-      TE.bind('headers', ({ agent }) => openHeaders(sealed, agent.headers)),
-      TE.bind('fetched', ({ agent, url, headers }) =>
-        TE.mapError(fetchCard(services, caller, { url, headers, timeouts: timeoutsOf(agent, limits) }), asFetchFailure),
-      ),
+      TE.bind('fetched', ({ url, ...placed }) => {
+        const request = { url, timeouts: timeoutsOf(placed.agent, limits) };
+        return TE.mapError(
+          fetchCard(services, caller, recipientOf(placed, url.origin, sealed), request),
+          asFetchFailure,
+        );
+      }),
       TE.tapEither(({ agent, fetched }) =>
         refuseOwnAddress(publicUrl(), agent.endpointUrl ? [] : fetched.endpoints.map(({ url }) => url)),
       ),
       TE.let('values', ({ agent }) => new AgentValues(sealed, agent.id)),
       TE.bind('card', ({ agent, fetched, values }) => values.card(fetched, agent.card)),
       TE.flatMap(({ agent, card, values }) => {
-        const refresh = refreshCard(card, editorOf(caller, params.folderKey), body.confirmOrigin);
-        const decision = onAgent(agent.id, ifRevisionIs(ifMatch, unlessChangedSince(agent, refresh)));
+        const editor = editorOf(services, caller, params.folderKey);
+        const decision = (folder: FolderAgents) => {
+          const refresh = refreshCard(card, editor, body.confirmOrigin, attachmentsOf(folder, agent.id).length > 0);
+          return onAgent(agent.id, ifRevisionIs(ifMatch, unlessChangedSince(agent, refresh)))(folder);
+        };
         return journals.agents.execute(params.folderKey, caller, decision, values.added);
       }),
       TE.flatMap(() => agentView(services, caller, params)),

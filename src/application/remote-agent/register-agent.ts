@@ -9,9 +9,10 @@ import * as decide from '../../domain/remote-agent/decisions.js';
 import { keepingUnique } from '../../domain/remote-agent/folder-agents.js';
 import { MAX_DESCRIPTION_LENGTH } from '../api/agent-routes.js';
 import { remoteAgentUrl } from '../api/agent-urls.js';
+import { editorOf } from '../credentials/editor.js';
 import { fail, newId } from '../effects.js';
 import type { UseCase } from '../use-case.js';
-import { editorOf, findAgent } from './locate.js';
+import { findAgent } from './locate.js';
 import { prepareEdit, type EditNeeds } from './prepare-edit.js';
 import { readChanges } from './read-changes.js';
 import { agentView, type ViewNeeds } from './views.js';
@@ -36,12 +37,12 @@ export const registerAgent: UseCase<'registerAgent', EditNeeds | ViewNeeds> =
     // The decision checks this too; here it spares the agent a fetch that could lead nowhere.
     if (findAgent(services.journals, caller, { folderKey, slug })) return fail({ type: 'SlugTaken' });
     const id = newId<AgentId>();
-    const editor = editorOf(caller, folderKey);
+    const editor = editorOf(services, caller, folderKey);
     const url = remoteAgentUrl(services.publicUrl(), caller.tenant.path, folderKey, slug);
 
     return pipe(
       TE.fromEither(readChanges(body, undefined, services.limits)),
-      TE.flatMap((changes) => prepareEdit(services, caller, { id, agent: undefined, editor, changes })),
+      TE.flatMap((changes) => prepareEdit(services, caller, { folderKey, id, agent: undefined, editor, changes })),
       TE.flatMap(({ edit, values, card }) => {
         if (!card || !edit.card) return fail(NO_CARD);
         const hidden = [edit.cardUrl, edit.endpointUrl].flatMap((address) => address?.url ?? []);

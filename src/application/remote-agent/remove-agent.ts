@@ -1,7 +1,8 @@
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import * as decide from '../../domain/remote-agent/decisions.js';
-import { ifRevisionIs, onAgent } from '../../domain/remote-agent/folder-agents.js';
+import { onAgent } from '../../domain/remote-agent/folder-agents.js';
+import { ifRevisionIs } from '../../domain/revisions.js';
 import type { Attempt } from '../effects.js';
 import type { Services } from '../services.js';
 import type { UseCase } from '../use-case.js';
@@ -20,6 +21,10 @@ export const removeAgent: UseCase<'removeAgent', 'journals' | 'sealed'> =
       TE.as(undefined),
     );
 
-/** For a start after a crash that came between an agent's removal and the erasure of its secrets. */
-export const finishRemovals = ({ agentIndex, sealed }: Pick<Services, 'agentIndex' | 'sealed'>): Attempt<void> =>
-  sealed.erase(agentIndex.removed.map(secretsOf));
+/** For a start after a crash that came between a removal and the erasure of its secrets. */
+export const finishRemovals = ({
+  agentIndex,
+  credentialIndex,
+  sealed,
+}: Pick<Services, 'agentIndex' | 'credentialIndex' | 'sealed'>): Attempt<void> =>
+  sealed.erase([...agentIndex.removed.map(secretsOf), ...credentialIndex.abandonedSecrets()]);

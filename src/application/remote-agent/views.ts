@@ -3,23 +3,30 @@ import * as TE from 'fp-ts/lib/TaskEither.js';
 import { withQueriesMasked } from '../../domain/a2a/card.js';
 import { servedCard } from '../../domain/a2a/served-card.js';
 import { guardAdvice, hostPortOf } from '../../domain/network/guard.js';
+import type { Header } from '../../domain/remote-agent/headers.js';
 import { callDestinations, endpointsOf, type Configuration } from '../../domain/remote-agent/remote-agent.js';
 import { MASK } from '../../domain/secret.js';
 import { CARD_PATH } from '../api/agent-urls.js';
 import type { ReplyOf } from '../api/routes.js';
+import { credentialWarnings, lostSecretsOf, type WarningNeeds } from '../credentials/agent-warnings.js';
+import { reentryOf } from '../credentials/new-values.js';
 import type { Attempt } from '../effects.js';
 import type { Principal } from '../projections/directory.js';
-import type { Placed, PreparedAgents } from '../projections/prepared-agents.js';
+import type { Placed } from '../projections/prepared-agents.js';
 import type { Services } from '../services.js';
 import { locate, seesUpstream, type AgentRef } from './locate.js';
 
-export const maskedHeaders = (headers: Configuration['headers']) => headers.map(({ name }) => ({ name, value: MASK }));
+export const shownHeader = ({ name, references }: Header) => ({ name, value: references?.shown ?? MASK });
 
 export const shownEndpoints = (endpoints: Configuration['card']['endpoints']) =>
   endpoints.map(({ version, address }) => ({ version, url: address.url }));
 
-export function agentSummary(prepared: PreparedAgents, caller: Principal, placed: Placed) {
-  const { card, cardUrl, endpointUrl, headers, ...plain } = placed.agent;
+export function agentSummary(
+  { prepared, sealed }: Pick<Services, 'prepared' | 'sealed'>,
+  caller: Principal,
+  placed: Placed,
+) {
+  const { card, cardUrl, endpointUrl, headers, connection, ...plain } = placed.agent;
   const a2aUrl = prepared.urlOf(placed);
   return {
     ...plain,
@@ -27,33 +34,36 @@ export function agentSummary(prepared: PreparedAgents, caller: Principal, placed
     a2aCardUrl: a2aUrl + CARD_PATH,
     versions: card.endpoints.map(({ version }) => version),
     connectionType: 'standard' as const,
+    connectionId: connection?.id ?? null,
     ...(seesUpstream(caller, placed.folderKey) && {
       agentCardUrl: cardUrl?.url ?? null,
       endpointUrl: endpointUrl?.url ?? null,
       endpoints: shownEndpoints(endpointsOf(placed.agent)),
-      headers: maskedHeaders(headers),
+      headers: headers.map((header) => ({ ...shownHeader(header), ...reentryOf(sealed, [header.value]) })),
+      ...(lostSecretsOf(sealed, placed.agent).length > 0 && { needsReentry: true }),
     }),
   };
 }
 
-export type ViewNeeds = 'journals' | 'prepared' | 'guardOf';
+export type ViewNeeds = WarningNeeds | 'prepared' | 'guardOf';
 
 /** An agent as it now is, with as much as this caller may see. */
 export const agentView = (
-  { journals, prepared, guardOf }: Pick<Services, ViewNeeds>,
+  services: Pick<Services, ViewNeeds>,
   caller: Principal,
   ref: AgentRef,
   isRegistrant = false,
 ): Attempt<ReplyOf<'getAgent'>> =>
   pipe(
-    locate(journals, caller, ref),
+    locate(services.journals, caller, ref),
     TE.bindTo('placed'),
-    TE.bind('card', ({ placed }) => prepared.published(placed.agent)),
+    TE.bind('card', ({ placed }) => services.prepared.published(placed.agent)),
     TE.map(({ placed, card }) => {
+      const { prepared, guardOf } = services;
       const isTrusted = seesUpstream(caller, placed.folderKey);
       const origins = isTrusted || isRegistrant ? callDestinations(placed.agent).map((origin) => new URL(origin)) : [];
       return {
-        ...agentSummary(prepared, caller, placed),
+        ...agentSummary(services, caller, placed),
         card: servedCard(card.published, prepared.presentation(placed, card), card.endpoints[0]?.version ?? '1.0'),
         ...(isTrusted && { publishedCard: withQueriesMasked(card) }),
         warnings: origins
@@ -61,7 +71,8 @@ export const agentView = (
           .map(
             (url) =>
               `The agent's endpoint looks private, so expect calls to be refused: ${guardAdvice(hostPortOf(url))}`,
-          ),
+          )
+          .concat(isTrusted ? credentialWarnings(services, placed) : []),
       };
     }),
   );

@@ -1,4 +1,6 @@
-import { left, right, type Either } from 'fp-ts/lib/Either.js';
+import { isLeft, left, right, type Either } from 'fp-ts/lib/Either.js';
+import type { Approval } from '../credentials/approval.js';
+import { readReferences, type References } from '../credentials/references.js';
 import { invalidInput, type Failure } from '../failure.js';
 import type { Limits } from '../limits.js';
 import type { IdentityId } from '../names.js';
@@ -9,12 +11,16 @@ export interface Header {
   readonly value: Sealed;
   /** Who last set the value, and so knows it. */
   readonly setBy: IdentityId;
+  /** These two are there only if the value refers to assets. */
+  readonly references?: References;
+  readonly approvals?: readonly Approval[];
 }
 
 /** A header in a request to register or edit. Without a value it keeps the stored one. */
 export interface HeaderInput<Value> {
   readonly name: string;
   readonly value: Value | undefined;
+  readonly references?: References | undefined;
 }
 
 const NAME = /^[\w!#$%&'*+.^`|~-]{1,256}$/;
@@ -26,14 +32,18 @@ const SET_BY_GATEWAY =
 export const headerNamed = <H extends { readonly name: string }>(headers: readonly H[], name: string): H | undefined =>
   headers.find((header) => header.name.toLowerCase() === name.toLowerCase());
 
+export function problemWithValue(value: string): string | undefined {
+  if (value === '') return 'has an empty value';
+  return /[^\t -~]/.test(value)
+    ? 'has a line break or another character outside printable ASCII in its value'
+    : undefined;
+}
+
 function problemWith(name: string, value: string | undefined): string | undefined {
   if (!NAME.test(name)) return 'has a name that is not a valid HTTP header name';
   if (FRAMING.test(name.toLowerCase())) return `names ${name}, which would break the framing of requests`;
   if (SET_BY_GATEWAY.test(name.toLowerCase())) return `names ${name}, which the gateway sets itself`;
-  if (value === undefined) return undefined;
-  if (value === '') return 'has an empty value';
-  if (/[^\t -~]/.test(value)) return 'has a line break or another character outside printable ASCII in its value';
-  return /%ASSETS\//i.test(value) ? 'refers to an asset, which this gateway cannot resolve; give the value' : undefined;
+  return value === undefined ? undefined : problemWithValue(value);
 }
 
 export function readHeaders(
@@ -50,7 +60,10 @@ export function readHeaders(
     }
     const problem = problemWith(name, value) ?? (headerNamed(headers, name) && `repeats ${name}`);
     if (problem !== undefined) return left(invalidInput(`headers[${index}] ${problem}`));
-    headers.push({ name, value: value === undefined || value === MASK ? undefined : new Secret(value) });
+    const read = readReferences(value ?? '');
+    if (isLeft(read)) return left(invalidInput(`headers[${index}] ${read.left}`));
+    const keepsStored = value === undefined || (read.right ? value.includes(MASK) : value === MASK);
+    headers.push({ name, value: keepsStored ? undefined : new Secret(value), references: read.right });
   }
   return right(headers);
 }
@@ -62,10 +75,11 @@ export function mergeHeaders(
   setBy: IdentityId,
 ): Either<Failure, Header[]> {
   const headers: Header[] = [];
-  for (const [index, { name, value }] of given.entries()) {
+  for (const [index, { name, value, references }] of given.entries()) {
     const stored = headerNamed(current, name);
-    if (stored && (value === undefined || value.id === stored.value.id)) headers.push({ ...stored, name });
-    else if (value) headers.push({ name, value, setBy });
+    const isAsShown = references === undefined || references.shown === stored?.references?.shown;
+    if (stored && (value ? value.id === stored.value.id : isAsShown)) headers.push({ ...stored, name });
+    else if (value) headers.push({ name, value, setBy, ...(references && { references }) });
     else return left(invalidInput(`headers[${index}] needs a value, since there is no stored one to keep`));
   }
   return right(headers);

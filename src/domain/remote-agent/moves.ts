@@ -1,14 +1,10 @@
 import { left, right, type Either } from 'fp-ts/lib/Either.js';
+import type { Editor } from '../credentials/approval.js';
+import { hidesNothing } from '../credentials/references.js';
 import type { Failure } from '../failure.js';
-import type { IdentityId } from '../names.js';
 import { parseHttpUrl } from '../network/address.js';
 import type { Header } from './headers.js';
 import { callDestinations, credentialDestinations, type Location } from './remote-agent.js';
-
-export interface Editor {
-  readonly id: IdentityId;
-  readonly maySendSecrets: boolean;
-}
 
 /** `true` accepts whatever the card names; a comma list of origins accepts only those. */
 export type Confirmation = boolean | string | undefined;
@@ -21,7 +17,8 @@ export function newDestinations(before: Location | undefined, destinations: read
 /** Whoever picks a destination can read what is sent there, so they must know each stored value already. */
 export function maySend(editor: Editor, stored: readonly Header[], to: readonly string[]): Either<Failure, void> {
   const [destination] = to;
-  const unknown = editor.maySendSecrets ? undefined : stored.find(({ setBy }) => setBy !== editor.id);
+  const isUnknown = ({ setBy, references }: Header) => setBy !== editor.id && !hidesNothing(references);
+  const unknown = editor.maySendSecrets ? undefined : stored.find(isUnknown);
   return destination !== undefined && unknown
     ? left({ type: 'SecretWouldMove', header: unknown.name, destination })
     : right(undefined);

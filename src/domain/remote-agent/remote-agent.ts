@@ -1,5 +1,6 @@
 import type { Version } from '../a2a/version.js';
 import type { Stamp } from '../aggregate.js';
+import type { ConnectionUse } from '../credentials/connection.js';
 import type { Timeouts } from '../limits.js';
 import type { AgentId, Instant, Name, Slug } from '../names.js';
 import { originOf, type Address } from '../network/address.js';
@@ -31,6 +32,8 @@ export interface Configuration {
   /** Replaces the address of each of the card's endpoints. */
   readonly endpointUrl: Address | null;
   readonly headers: readonly Header[];
+  /** For callers who have none of their own. */
+  readonly connection: ConnectionUse | null;
   readonly isActive: boolean;
   readonly tasks: TaskPrivacy;
   readonly pushNotifications: boolean;
@@ -60,20 +63,23 @@ export type AgentChanged =
   | Sets<'CardRefreshed', 'card'>
   | Sets<'EndpointOverridden', 'endpointUrl'>
   | Sets<'HeadersChanged', 'headers'>
+  | Sets<'DefaultConnectionChanged', 'connection'>
   | Sets<'AgentSwitchedOn' | 'AgentSwitchedOff', 'isActive'>
   | Sets<'TaskPrivacyChanged', 'tasks'>
   | Sets<'PushNotificationsChanged', 'pushNotifications'>
   | Sets<'ExtraMethodsChanged', 'extraMethods'>
   | Sets<'TimeoutsChanged', 'timeouts'>;
 
-export type AgentEvent =
-  (Sets<'AgentRegistered', keyof Configuration> & { readonly slug: Slug }) | AgentChanged | Sets<'AgentRemoved', never>;
+type AgentRegistered = Sets<'AgentRegistered', Exclude<keyof Configuration, 'connection'>> &
+  Partial<Pick<Configuration, 'connection'>> & { readonly slug: Slug };
+
+export type AgentEvent = AgentRegistered | AgentChanged | Sets<'AgentRemoved', never>;
 
 export function evolveAgent(agent: RemoteAgent | undefined, event: AgentEvent, stamp: Stamp): RemoteAgent | undefined {
   const { at, revision } = stamp;
   if (event.type === 'AgentRegistered') {
     const { type, subject, ...registration } = event;
-    return { id: subject, revision, createdAt: at, updatedAt: at, ...registration };
+    return { id: subject, revision, createdAt: at, updatedAt: at, connection: null, ...registration };
   }
   if (agent === undefined || event.type === 'AgentRemoved') return undefined;
   const { type, subject, ...change } = event;

@@ -4,10 +4,19 @@ import { PreparedAgents } from '../../application/projections/prepared-agents.js
 import { TraceRecorder } from '../../application/traces/trace-recorder.js';
 import type { Wiring } from '../wiring.js';
 import type { Parts } from './compose.js';
+import { bindCredentials, CREDENTIAL_SERVICES } from './credentials.js';
 
-export const CALL_SERVICES = ['agentIndex', 'prepared', 'taskOwners', 'traces', 'openCalls'] as const;
+export const CALL_SERVICES = [
+  'agentIndex',
+  'prepared',
+  'taskOwners',
+  'traces',
+  'openCalls',
+  ...CREDENTIAL_SERVICES,
+] as const;
 
 export function bindCalls(wiring: Wiring<Parts>): void {
+  bindCredentials(wiring);
   wiring
     .bind('agentIndex', ['journals'], ({ journals }) => new AgentIndex(journals))
     .bind(

@@ -1,6 +1,7 @@
 import { describe, test } from 'vitest';
 import { editAgent, refreshCard, registerAgent, removeAgent } from '../../../src/domain/remote-agent/decisions.js';
-import { ifRevisionIs, keepingUnique, unlessChangedSince } from '../../../src/domain/remote-agent/folder-agents.js';
+import { keepingUnique } from '../../../src/domain/remote-agent/folder-agents.js';
+import { ifRevisionIs, unlessChangedSince } from '../../../src/domain/revisions.js';
 import {
   ada,
   at,

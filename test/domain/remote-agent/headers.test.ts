@@ -28,7 +28,9 @@ test.each([
   { name: 'X-Key', value: 'hunter2\r\nX-Other: 1' },
   { name: 'X-Key', value: 'hunter2\0' },
   { name: 'X-Key', value: 'hunter2€' },
-  { name: 'X-Key', value: 'Bearer %ASSETS/hunter2%' },
+  { name: 'X-Key', value: 'Bearer %ASSETS/hunter2' },
+  { name: 'X-Key', value: '%ASSETS/../hunter2%' },
+  { name: 'X-Key', value: 'hunter2 %ASSETS/%' },
   { name: 'X-Key', value: ' ' },
 ])('%j is refused without being echoed', (header) => {
   const { left } = read(header);

@@ -4,6 +4,7 @@ import { Problem } from '../../../src/application/api/error-bodies.js';
 import { API_BASE, fillPath } from '../../../src/application/api/route.js';
 import { OPERATIONS, routes } from '../../../src/application/api/routes.js';
 import { call } from '../../support/a2a.js';
+import { browse, newConnection, startOAuthServer } from '../../support/credentials.js';
 import { expectRefusal, useScene } from '../../support/scene.js';
 
 // No token of this issuer is ever shown, so it is never dialled.
@@ -47,7 +48,11 @@ test('every route refuses an unknown token, with a problem as described', async 
 
 test('every route answers with the status and the reply that are described', async () => {
   const [document, user] = [await openApi(), await scene.newUser()];
+  const oauth = await startOAuthServer();
+  const connection = await newConnection(scene.admin, scene.folder, oauth.userClient);
   const params = {
+    asset: 'Key',
+    connectionId: connection.id,
     folderKey: scene.folder,
     slug: 'weather',
     identityId: user.id,
@@ -57,6 +62,11 @@ test('every route answers with the status and the reply that are described', asy
   const bodies = {
     registerAgent: { slug: 'weather', agentCardUrl: scene.upstream.cardUrl, headers: [{ name: 'X-Key', value: 'k' }] },
     editAgent: { timeouts: { idleMs: 5000 } },
+    createAsset: { name: 'Key', type: 'Text', value: 'k' },
+    editAsset: { value: 'l' },
+    createConnection: { name: 'Provider', kind: 'client-credentials', ...oauth.client },
+    editConnection: { scope: 'all' },
+    attachUserConnection: { connectionId: connection.id },
     createFolder: { name: 'Created' },
     renameFolder: { name: 'Renamed' },
     createUser: { name: 'Ada' },
@@ -75,12 +85,14 @@ test('every route answers with the status and the reply that are described', asy
     createTenant: { name: 'prod' },
   };
   // Things are made, then changed, then read, then removed, and the folder that holds them goes last.
-  const rank = (name) =>
-    name === 'deleteFolder' ? Infinity : ['POST', 'PUT', 'PATCH', 'GET', 'DELETE'].indexOf(routes[name].method);
+  const last = { removeAgent: 10, deleteFolder: 11 };
+  const rank = (name) => last[name] ?? ['POST', 'PUT', 'PATCH', 'GET', 'DELETE'].indexOf(routes[name].method);
 
   const application = await scene.admin.newApplication();
   const paramsUnder = { '/applications': { identityId: application.id, tokenId: application.secretId } };
-  const fill = (path) => (each) => paramsUnder[path.split('/{')[0]]?.[each] ?? params[each];
+  const own = { identityId: (await scene.admin.get('/me')).body.id };
+  const fill = (path) => (each) =>
+    (path.includes('/user-configurations/') ? own : paramsUnder[path.split('/{')[0]])?.[each] ?? params[each];
 
   for (const name of OPERATIONS.toSorted((a, b) => rank(a) - rank(b))) {
     const { status, body, text } = await send(scene.admin, routes[name], fill(routes[name].path), bodies[name]);
@@ -89,6 +101,7 @@ test('every route answers with the status and the reply that are described', asy
     if (routes[name].reply) expect(decode(routes[name].reply, body, name)).toEqual({ _tag: 'Right', right: body });
     else expect(text).toBe('');
     if (body?.items) expect(body.items, name).not.toEqual([]);
+    if (name === 'startAuthorization') bodies.finishAuthorization = { proof: await browse(body.authorizationUrl) };
     if (name === 'registerAgent') await call(body.a2aUrl, scene.admin.token);
   }
 });

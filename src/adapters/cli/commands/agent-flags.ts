@@ -1,9 +1,10 @@
 import { Option, type Command } from 'commander';
 import type { ReplyOf, RequestOf } from '../../../application/api/routes.js';
-import type { Unchecked } from '../api-client.js';
+import type { ApiClient, Unchecked } from '../api-client.js';
 import { CommandError } from '../command-error.js';
 import { commaList, repeated, wholeNumber } from '../command-group.js';
 import { readText, STDIN } from '../read-text.js';
+import { connectionIdOf } from './find-connection.js';
 import { editedHeaders, givenHeaders, type HeaderFlags } from './header-flags.js';
 
 export interface AgentFlags extends HeaderFlags {
@@ -12,6 +13,8 @@ export interface AgentFlags extends HeaderFlags {
   readonly cardUrl?: string;
   readonly card?: string;
   readonly endpointUrl?: string | false;
+  readonly connection?: string | false;
+  readonly approveSecrets?: true;
   readonly tasks?: string;
   readonly pushNotifications?: boolean;
   readonly extraMethods?: readonly string[];
@@ -34,6 +37,7 @@ export const withAgentFlags = (command: Command): Command =>
     .option('--card <file>', 'The card itself, as a JSON file; - reads standard input')
     .option('--header <Name:Value>', 'Header to send to the agent; may be repeated', repeated)
     .option('--header-file <file>', 'Name:Value lines, to keep secrets off the command line; - reads stdin', repeated)
+    .option('--connection <connection>', 'Shared connection for callers who have none of their own, by name or id')
     .option('--name <name>', "Display name (at first, the card's)")
     .option('--description <text>', "Description (at first, the card's)")
     .option('--endpoint-url <url>', 'Where to send calls, instead of the address in the card')
@@ -61,8 +65,12 @@ function timeoutsOf(flags: AgentFlags, current: Current['timeouts']): Changes['t
 }
 
 /** The API replaces headers and timeouts whole, so those that the flags do not mention are taken from `current`. */
-export async function changesOf(flags: AgentFlags, current: Current = { timeouts: {} }): Promise<Changes> {
-  const { card, headerFile = [], removeHeader = [] } = flags;
+export async function changesOf(
+  api: ApiClient,
+  flags: AgentFlags,
+  current: Current = { timeouts: {} },
+): Promise<Changes> {
+  const { card, connection, headerFile = [], removeHeader = [] } = flags;
   if ([card, ...headerFile].filter((path) => path === STDIN).length > 1) {
     throw new CommandError('Standard input can be read only once. Put the card or the headers in a file.');
   }
@@ -75,6 +83,13 @@ export async function changesOf(flags: AgentFlags, current: Current = { timeouts
     agentCardJson: card === undefined ? undefined : await readText(card, '--card'),
     endpointUrl: flags.endpointUrl === false ? null : flags.endpointUrl,
     headers: changesHeaders ? editedHeaders(current.headers ?? [], given, removeHeader) : undefined,
+    connectionId:
+      typeof connection === 'string'
+        ? await connectionIdOf(api, connection, 'shared')
+        : connection === false
+          ? null
+          : undefined,
+    approveSecrets: flags.approveSecrets,
     tasks: flags.tasks,
     pushNotifications: flags.pushNotifications,
     extraMethods: flags.extraMethods,

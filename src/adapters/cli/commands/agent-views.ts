@@ -3,11 +3,12 @@ import { isObject } from '../../../domain/json/parse.js';
 import type { ItemOf } from '../api-client.js';
 import type { Columns } from '../output.js';
 import { toSeconds, type Cell } from '../text.js';
+import { REENTER, secretCell } from './secret-flags.js';
 
 export const AGENT_COLUMNS: Columns<ItemOf<'listAgents'>> = {
   SLUG: ({ slug }) => slug,
   NAME: ({ name }) => name,
-  ACTIVE: ({ isActive }) => isActive,
+  ACTIVE: ({ isActive, needsReentry }) => (isActive && needsReentry ? `yes ${REENTER}` : isActive),
   A2A: ({ versions }) => versions,
   URL: ({ a2aUrl }) => a2aUrl,
 };
@@ -25,7 +26,8 @@ export const agentFields = (agent: ReplyOf<'getAgent'>): Record<string, Cell> =>
   Timeouts: Object.entries(agent.timeouts).map(([name, milliseconds]) => `${name} ${milliseconds}`),
   'Card source': agent.agentCardUrl === null ? 'pasted' : agent.agentCardUrl,
   Endpoints: agent.endpoints?.map(({ version, url }) => `${url} (${version})`),
-  Headers: agent.headers?.map(({ name, value }) => `${name}:${value}`),
+  Headers: agent.headers?.map(({ name, ...header }) => `${name}:${secretCell(header)}`),
+  Connection: agent.connectionId,
   Revision: agent.revision,
   Updated: toSeconds(agent.updatedAt),
   Id: agent.id,

@@ -2,6 +2,7 @@ import type { ReplyOf } from '../../../application/api/routes.js';
 import { CommandError } from '../command-error.js';
 import { folderOption, repeated, type CommandGroup, type Invocation } from '../command-group.js';
 import { findAgent, findFolder } from '../find.js';
+import { userConnectionCommands } from './agent-connections.js';
 import { changesOf, confirmOriginOption, withAgentFlags, type AgentFlags } from './agent-flags.js';
 import { AGENT_COLUMNS, agentFields, HISTORY_COLUMNS } from './agent-views.js';
 
@@ -23,7 +24,7 @@ const changed = (before: Agent, after: Agent, verb: string): string =>
 
 async function add(invocation: Invocation<AgentFlags & { slug: string; off?: true }>) {
   const { api, flags } = invocation;
-  const body = { ...(await changesOf(flags)), slug: flags.slug, isActive: flags.off && false };
+  const body = { ...(await changesOf(api, flags)), slug: flags.slug, isActive: flags.off && false };
   const agent = await api.send('registerAgent', { params: await findFolder(api), body });
   report(invocation, agent, `Registered ${agent.slug} at ${agent.a2aUrl}`);
 }
@@ -43,7 +44,7 @@ async function edit(invocation: Invocation<AgentFlags>, name: string) {
   const { api, flags } = invocation;
   const params = await findAgent(api, name);
   const before = await api.send('getAgent', { params });
-  const body = await changesOf(flags, before);
+  const body = await changesOf(api, flags, before);
   if (Object.values<unknown>(body).every((value) => value === undefined)) {
     throw new CommandError('No change was named. See "gatehouse agent edit --help".');
   }
@@ -88,12 +89,15 @@ export function addAgentCommands(root: CommandGroup): void {
     agent.command('show <agent>', 'Show an agent', show),
     withAgentFlags(agent.command('edit <agent>', 'Change an agent; what is not named stays as it is', edit))
       .option('--remove-header <name>', 'Stop sending a header; may be repeated', repeated)
+      .option('--no-connection', 'Do without a default connection')
+      .option('--approve-secrets', 'Approve sending its assets and default connection, as they now are, to its address')
       .option('--no-endpoint-url', 'Go back to the address in the card'),
     agent.command('refresh <agent>', "Fetch an agent's card again", refresh).addOption(confirmOriginOption()),
     agent.command('on <agent>', 'Let an agent be called', switchTo('on')),
     agent.command('off <agent>', 'Refuse calls to an agent, and end its open ones', switchTo('off')),
     agent.command('remove <agent>', 'Remove an agent, and erase its secrets', remove),
     agent.command('history <agent>', 'List the changes to an agent, oldest first', history),
+    ...userConnectionCommands(agent),
   ];
   for (const command of commands) command.addOption(folderOption());
 }

@@ -11,11 +11,7 @@ export interface DomainEvent {
 export type IdentityKind = 'user' | 'application';
 
 export interface TokenHolder {
-  /**
-   * An IdentityKind, so 'application' too. The type can say so once the codec of an agent's history lists that kind.
-   * Until then, ask the identity: `access.users.get(id)?.kind`.
-   */
-  readonly kind: 'user';
+  readonly kind: IdentityKind;
   readonly id: IdentityId;
   readonly name: string;
   /** A short-lived token is stored nowhere, so it goes by its client secret, or by the client that signed in. */

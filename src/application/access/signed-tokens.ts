@@ -9,7 +9,7 @@ import type { IdentityId } from '../../domain/names.js';
 import { Secret } from '../../domain/secret.js';
 import { THE_INSTALLATION } from '../history/journals.js';
 import type { ClientGrant } from '../ports/authenticator.js';
-import { actorOf, isBound, newPrincipal, type Principal, type TenantView } from '../projections/directory.js';
+import { isBound, newPrincipal, type Principal, type TenantView } from '../projections/directory.js';
 import type { Services } from '../services.js';
 import { derivedId, issuerId } from './derived-id.js';
 
@@ -87,7 +87,7 @@ export class SignedTokens {
     // With the kind in it, no client can pass for a person by taking their subject as its name.
     const id = derivedId<IdentityId>(tenant.id, kind, issuer, subject);
     const name = tenant.access.users.get(id)?.name ?? signIn.name;
-    const actor = actorOf({ kind, id, name }, derivedId(id, client), issuerId(issuer));
+    const actor: TokenHolder = { kind, id, name, tokenId: derivedId(id, client), tokenIssuedBy: issuerId(issuer) };
 
     const newest = () => this.#newest.get(id) ?? 0;
     this.#newest.set(id, Math.max(newest(), issuedAt));

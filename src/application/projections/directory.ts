@@ -1,11 +1,10 @@
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import type { Access } from '../../domain/access/access.js';
-import type { Identity } from '../../domain/access/identities.js';
 import { findToken, type Token, type Tokens } from '../../domain/access/tokens.js';
 import type { TokenHolder } from '../../domain/aggregate.js';
 import type { Tenant } from '../../domain/installation/installation.js';
-import type { FolderKey, IdentityId, TokenId } from '../../domain/names.js';
+import type { FolderKey } from '../../domain/names.js';
 import { DestinationTrails } from '../../domain/remote-agent/destination-trails.js';
 import type { Attempt } from '../effects.js';
 import { folderJournals, THE_INSTALLATION, type Journals } from '../history/journals.js';
@@ -35,12 +34,6 @@ export interface Principal {
   /** A folder in which it was then found that the token may call agents. */
   mayCallIn: FolderKey | undefined;
 }
-
-export const actorOf = (
-  { kind, id, name }: Pick<Identity, 'kind' | 'id' | 'name'>,
-  tokenId: TokenId,
-  tokenIssuedBy: IdentityId | null,
-): TokenHolder => ({ kind: kind as TokenHolder['kind'], id, name, tokenId, tokenIssuedBy });
 
 export const newPrincipal = (
   tenant: TenantView,
@@ -129,7 +122,8 @@ export class Directory {
     const holder = tenant.access.users.get(token.identityId);
     // An issuer that the operator no longer trusts takes its users' personal tokens with it.
     if (!holder || (holder.external && !isBound(this.issuers, holder.external.issuer, tenant))) return;
-    const actor = actorOf(holder, token.id, token.issuedBy);
+    const { kind, id, name } = holder;
+    const actor = { kind, id, name, tokenId: token.id, tokenIssuedBy: token.issuedBy };
     const expiresAt = token.expiresAt === null ? Infinity : Date.parse(token.expiresAt);
     const byHash = token.kind === 'token' ? this.#principals : this.#clients;
     byHash.set(token.hash, newPrincipal(tenant, actor, expiresAt, false));

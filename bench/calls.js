@@ -42,7 +42,7 @@ export async function calls(subjects, { only, ...timing }) {
   let latencies;
   for (const [title, connections, kind] of ROWS.filter(([title]) => only.test(title))) {
     const results = await compare(subjects, kind(), { connections, ...timing });
-    row([title, ...results.map(({ rate }) => whole(rate)), `${(results[0].rate / results[1].rate).toFixed(2)}×`]);
+    row([title, ...results.map(({ rate }) => whole(rate)), `${(1 / results[1].ratio).toFixed(2)}×`]);
     if (connections === 1) latencies = results.map(({ latency }) => latency);
   }
   if (!latencies) return;

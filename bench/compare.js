@@ -32,7 +32,10 @@ export async function compare(subjects, kind, { connections, rounds, seconds }) 
       samples.get(subject).push({ rate: (calls * (kind.units ?? 1)) / cpu, latency: median(latencies) });
     }
   }
+  const first = samples.get(subjects[0]);
   return [...samples.values()].map((each) => ({
+    // Taken within each round, where the machine's drift cancels out.
+    ratio: median(each.map(({ rate }, round) => rate / first[round].rate)),
     rate: median(each.map(({ rate }) => rate)),
     latency: median(each.map(({ latency }) => latency)),
   }));

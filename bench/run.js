@@ -1,6 +1,7 @@
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { calls } from './calls.js';
+import { credentials } from './credentials.js';
 import { history } from './history.js';
 import { memory } from './memory.js';
 import { scale } from './scale.js';
@@ -19,7 +20,7 @@ const { values: options, positionals } = parseArgs({
     'agent-port': { type: 'string', default: '0' },
   },
 });
-const parts = positionals.length > 0 ? positionals : ['calls', 'memory', 'scale', 'stores', 'history'];
+const parts = positionals.length > 0 ? positionals : ['calls', 'credentials', 'memory', 'scale', 'stores', 'history'];
 const timing = { rounds: Number(options.rounds), seconds: Number(options.seconds) };
 if (process.platform !== 'linux') throw new Error('The benchmark reads CPU time from /proc, so it needs Linux');
 if (options.url && !options.pid) throw new Error('--url needs --pid, the process whose CPU time is measured');
@@ -39,6 +40,7 @@ if (parts.includes('calls')) {
   await calls(options.url ? [...own, otherGateway()] : own, { ...timing, only: new RegExp(options.only, 'i') });
   await Promise.all(own.map((subject) => subject.stop()));
 }
+if (parts.includes('credentials')) await credentials(agent, timing);
 if (parts.includes('memory')) await memory(await startGatehouse(agent));
 if (parts.includes('scale')) await scale(agent, timing);
 if (parts.includes('stores')) await stores(agent, timing, process.env.GATEHOUSE_TEST_POSTGRES);

@@ -63,7 +63,7 @@ export async function scale(agent, { rounds, seconds }) {
 
   const subjects = [await startGatehouse(agent), registered, owning];
   const [empty, ...full] = await compare(subjects, send(), { connections: 32, rounds, seconds });
-  const share = ({ rate }) => `${whole(rate)} (${whole((100 * rate) / empty.rate)}%)`;
+  const share = ({ rate, ratio }) => `${whole(rate)} (${whole(100 * ratio)}%)`;
   const row = table('A full gateway', ['State', 'Small calls per CPU-second', 'Start-up, resident memory']);
   row(['New; started with 10,000 tasks and traces', whole(empty.rate), startWithFew]);
   row(['1,000,000 tasks and traces', share(full[1]), startWithMany]);

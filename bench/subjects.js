@@ -56,12 +56,14 @@ export async function startNginx(agent) {
   return { name: 'nginx', ...server, origin: `http://127.0.0.1:${port}`, ...asPeer };
 }
 
-async function times(count, work) {
+export async function times(count, work) {
+  const results = [];
   let next = 0;
   const worker = async () => {
-    while (next < count) await work(next++);
+    while (next < count) results.push(await work(next++));
   };
   await Promise.all(Array.from({ length: 8 }, worker));
+  return results;
 }
 
 /** The built gateway, filled through its API. Its settings are the defaults, with loopback allowed. */
@@ -75,8 +77,6 @@ export async function startGatehouse(
   const subject = {
     name,
     dataDir,
-    paths: [],
-    tokens: [],
     async start() {
       const args = [...nodeFlags, here('../bin/gatehouse.js'), 'serve', ...flags];
       Object.assign(subject, await launchServer(args, { GATEHOUSE_ADMIN_TOKEN: adminToken, ...env }));
@@ -97,23 +97,17 @@ export async function startGatehouse(
   subject.folder = `/folders/${(await api('GET', '/folders')).items[0].key}`;
   const supportedInterfaces = [{ url: agent.origin, protocolBinding: 'JSONRPC', protocolVersion: '1.0' }];
   const agentCardJson = { ...CARD, url: agent.origin, supportedInterfaces };
-  await times(agents, async (n) => {
-    const registration = {
-      slug: `agent-${n}`,
-      name: `Agent ${n}`,
-      agentCardJson,
-      headers: [{ name: 'X-Api-Key', value: KEY }],
-    };
-    subject.paths.push(new URL((await api('POST', `${subject.folder}/agents`, registration)).a2aUrl).pathname);
-  });
-  const users = [];
-  await times(Math.min(tokens, CALLERS), async (n) => {
+  subject.register = async (slug, fields) => {
+    const registration = { slug, name: slug, agentCardJson, headers: [{ name: 'X-Api-Key', value: KEY }], ...fields };
+    return new URL((await api('POST', `${subject.folder}/agents`, registration)).a2aUrl).pathname;
+  };
+  subject.paths = await times(agents, (n) => subject.register(`agent-${n}`));
+  const users = await times(Math.min(tokens, CALLERS), async (n) => {
     const { id } = await api('POST', '/users', { name: `caller-${n}` });
     await api('PUT', `${subject.folder}/members/${id}`, { roles: ['Automation User'] });
-    users.push(id);
+    return id;
   });
-  await times(tokens, async (n) => {
-    subject.tokens.push((await api('POST', `/users/${users[n % users.length]}/tokens`, { name: 'bench' })).token);
-  });
+  const issue = (n) => api('POST', `/users/${users[n % users.length]}/tokens`, { name: 'bench' });
+  subject.tokens = await times(tokens, async (n) => (await issue(n)).token);
   return subject;
 }

@@ -5,7 +5,7 @@ import { readSettings } from '../../src/infrastructure/settings/settings.js';
 /** The external stores that a gateway with these flags, written without their dashes, would have. */
 export async function externalStoresOf(flags, env = {}, adapters = {}) {
   const named = Object.entries(flags).map(([flag, value]) => [flag.replace(/-(.)/g, (_, c) => c.toUpperCase()), value]);
-  const wiring = compose(readSettings(Object.fromEntries(named), env), adapters, () => '');
+  const wiring = compose(readSettings(Object.fromEntries(named), env), { access: 'create', adapters });
   onTestFinished(() => wiring.close());
   return (await wiring.get(['externalStores'])).externalStores;
 }

@@ -1,8 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import Sqlite from 'libsql';
+import { deserialize, serialize } from 'node:v8';
 import { newDatabase, query } from './postgres.js';
 
 export const scratchDirectory = () => mkdtempSync(join(tmpdir(), 'gatehouse-test-'));
@@ -11,19 +12,9 @@ export const newKey = () => randomBytes(32).toString('base64');
 /** What vitest.config.ts runs this file's tests on: sqlite, postgres or eventstoredb. */
 export const STORE = process.env.GATEHOUSE_TEST_STORE ?? 'sqlite';
 
-function inSqlite(file, text, values = []) {
-  const database = new Sqlite(file);
-  try {
-    database.exec('PRAGMA busy_timeout = 5000');
-    const statement = database.prepare(text.replace(/\$(\d)/g, '?$1'));
-    if (/^SELECT/.test(text)) return statement.all(values);
-    statement.run(values);
-    database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
-    return [];
-  } finally {
-    database.close();
-  }
-}
+/** In a process of its own: libsql keeps a file open after `close`, which would disturb a server that uses it next. */
+const inSqlite = (...job) =>
+  deserialize(execFileSync(process.execPath, [join(import.meta.dirname, 'run-sql.js')], { input: serialize(job) }));
 
 const bytesOf = (value) =>
   Buffer.from(value instanceof Uint8Array || value instanceof ArrayBuffer ? value : String(value));

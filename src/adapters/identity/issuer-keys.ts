@@ -1,6 +1,6 @@
 import { createLocalJWKSet, errors, type CryptoKey, type JSONWebKeySet, type JWSHeaderParameters } from 'jose';
-import type { Dispatcher } from 'undici';
 import { messageOf } from '../../application/effects.js';
+import type { JsonExchange } from '../../application/ports/json-exchange.js';
 import type { Services } from '../../application/services.js';
 import { fetchKeySet } from './fetch-key-set.js';
 import { Refused } from './verify-jwt.js';
@@ -14,7 +14,7 @@ const MAX_WAITING = 5000;
 
 interface Options extends Pick<Services, 'now' | 'log'> {
   readonly keyRefreshMs: number;
-  readonly dispatcher: Dispatcher;
+  readonly exchange: JsonExchange;
 }
 
 /**
@@ -80,8 +80,8 @@ export class IssuerKeys {
   }
 
   #fetch(): Promise<void> {
-    const { dispatcher, keyRefreshMs, now, log } = this.options;
-    return (this.#fetching ??= fetchKeySet(this.issuer, dispatcher)
+    const { exchange, keyRefreshMs, now, log } = this.options;
+    return (this.#fetching ??= fetchKeySet(this.issuer, exchange)
       .then((set) => {
         this.#keys = createLocalJWKSet(set as JSONWebKeySet);
         this.#retryAt = this.#dueAt = now() + keyRefreshMs;

@@ -1,6 +1,6 @@
 import { decodeJwt, decodeProtectedHeader } from 'jose';
-import type { Dispatcher } from 'undici';
 import type { Authenticator, ClientGrant, Verified } from '../../application/ports/authenticator.js';
+import type { JsonExchange } from '../../application/ports/json-exchange.js';
 import type { Services } from '../../application/services.js';
 import type { AccessFailure } from '../../domain/access/failures.js';
 import type { Secret } from '../../domain/secret.js';
@@ -11,7 +11,7 @@ import { OidcIssuer, type IssuerSettings } from './oidc-issuer.js';
 export interface JwtOptions extends Pick<Services, 'keys' | 'now' | 'log'> {
   readonly issuers: readonly IssuerSettings[];
   readonly keyRefreshMs: number;
-  readonly dispatcher: Dispatcher;
+  readonly exchange: JsonExchange;
 }
 
 /** What a token says of itself, which is good only for choosing who is to verify it. */

@@ -1,7 +1,5 @@
 import { hasUserInfo, parseHttpUrl } from '../network/address.js';
 
-export const MAX_ISSUER_REPLY_BYTES = 1024 * 1024;
-
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 const isOnLoopback = (url: URL | undefined): boolean => url !== undefined && LOOPBACK.test(url.hostname);

@@ -1,9 +1,13 @@
 import { lazyAuthenticator } from '../../adapters/identity/lazy-authenticator.js';
+import { jsonExchange } from '../../adapters/upstream/json-exchange.js';
 import { SignedTokens } from '../../application/access/signed-tokens.js';
 import { Directory } from '../../application/projections/directory.js';
 import { readIssuers } from '../settings/issuers.js';
 import type { Wiring } from '../wiring.js';
 import type { Parts } from './compose.js';
+
+/** Requests with the issuer's tokens are waiting. */
+const ISSUER_DEADLINE_MS = 5000;
 
 export const ACCESS_SERVICES = [
   'issuers',
@@ -21,10 +25,10 @@ export function bindAccess(wiring: Wiring<Parts>): void {
     .bind(
       'authenticator',
       ['settings', 'operatorDispatcher', 'keys', 'now', 'log'],
-      ({ settings, operatorDispatcher: dispatcher, ...parts }) =>
+      ({ settings, operatorDispatcher, ...parts }) =>
         lazyAuthenticator({
           ...parts,
-          dispatcher,
+          exchange: jsonExchange(operatorDispatcher, ISSUER_DEADLINE_MS),
           issuers: readIssuers(settings),
           keyRefreshMs: settings.oidcKeyRefresh,
         }),

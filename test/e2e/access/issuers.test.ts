@@ -125,8 +125,8 @@ describe("an issuer's keys", () => {
   const discovery = (fields) => (issuer, response) => sendJson(response, { issuer: issuer.url, ...fields });
   test.each([
     ['HTTP 302', (issuer, response) => response.writeHead(302, { location: `${issuer.url}/jwks` }).end('MARKER')],
-    ['not a JSON object', (_, response) => response.end('<p>MARKER</p>')],
-    ['is over', (_, response) => response.end('MARKER'.repeat(200_000))],
+    ['not of the expected form', (_, response) => response.end('<p>MARKER</p>')],
+    ['larger than 1 MiB', (_, response) => response.end('MARKER'.repeat(200_000))],
     ['names another issuer', discovery({ issuer: 'MARKER' })],
     ['no https jwks_uri', discovery({ jwks_uri: 'MARKER' })],
   ])('are not taken from a bad answer, and the log says "%s"', async (cause, answer) => {

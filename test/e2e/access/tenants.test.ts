@@ -61,7 +61,7 @@ test('two administrators who step down at the same moment leave one', async () =
 });
 
 describe('gatehouse recover', () => {
-  const recover = (...flags) => gatehouse(['recover', '--data-dir', scene.gateway.dataDir, ...flags]);
+  const recover = (...flags) => scene.gateway.offline(['recover', ...flags]);
 
   test('is refused while the server runs', async () => {
     expect(await recover()).toMatchObject({ code: 1, stdout: '' });

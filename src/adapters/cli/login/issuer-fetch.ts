@@ -1,6 +1,8 @@
 import type { CustomFetch } from 'openid-client';
-import { isSafeEndpoint, MAX_ISSUER_REPLY_BYTES } from '../../../domain/access/issuer-url.js';
+import { isSafeEndpoint } from '../../../domain/access/issuer-url.js';
 import { CommandError } from '../command-error.js';
+
+const MAX_ISSUER_REPLY_BYTES = 1024 * 1024;
 
 /** Adds a size limit and a check of each address. openid-client itself sets the deadline and follows no redirect. */
 export const guardedFetch =

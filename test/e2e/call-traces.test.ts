@@ -1,6 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fetchCard, rpc, sendMessage, V1 } from '../support/a2a.js';
 import { eventually, getTask, UPSTREAM_KEY, useCallBed } from '../support/call-bed.js';
@@ -104,9 +102,8 @@ test('no message text, token or key is in a trace, the log or the data directory
   await bed.call(bed.alice, `{"params": ${text}`);
   await bed.call(bed.alice, rpc('SendMessage', { message: text }));
 
-  const { dataDir } = bed.gateway;
   const places = [JSON.stringify(await traces({})), bed.gateway.output];
-  places.push(...readdirSync(dataDir).map((file) => readFileSync(join(dataDir, file), 'latin1')));
+  places.push((await bed.gateway.stored()).toString('latin1'));
   for (const secret of [text, bed.alice.token, UPSTREAM_KEY])
     expect(places.join().includes(secret), secret).toBe(false);
 });

@@ -79,6 +79,13 @@ describe('it refuses to start, in one line,', () => {
     expect(await refusal(gateway)).toContain(`${file} belongs to another installation`);
   });
 
+  test('without its events, and makes no new ones', async () => {
+    const gateway = await stopped();
+    rmSync(join(gateway.dataDir, 'events.db'));
+    expect(await refusal(gateway)).toContain('events.db is missing');
+    expect(existsSync(join(gateway.dataDir, 'events.db'))).toBe(false);
+  });
+
   test('without its task owners, until the operator says that they are gone', async () => {
     const gateway = await stopped();
     rmSync(join(gateway.dataDir, 'tasks.db'));

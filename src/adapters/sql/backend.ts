@@ -12,7 +12,7 @@ export interface Backend {
   readonly name: string;
   /** Whether it had no tables when it was opened. */
   readonly wasBlank: boolean;
-  /** Resolves, to the cause, if another process has come to hold the lock. */
+  /** Resolves, to the cause, if another process has taken the lock, or had it for a while. */
   readonly lockLost?: Promise<string>;
 
   log(): Promise<Database<LogTables>>;

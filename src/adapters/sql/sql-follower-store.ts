@@ -72,7 +72,8 @@ export class SqlFollowerStore implements FollowerStore {
       .select(ENTRY)
       .where('tenant_id', '=', tenantId)
       .where(sql<boolean>`(at, sequence) > (${start.at}, ${start.sequence})`)
-      .where('at', '<', to);
+      .where('at', '<', to)
+      .where('sequence', '>', 0);
     if (type !== undefined) query = query.where('type', '=', type);
     if (actorId !== undefined) query = query.where('actor_id', '=', actorId);
     if (subjectId !== undefined) query = query.where('subject_id', '=', subjectId);

@@ -35,12 +35,12 @@ export class Bookkeeper {
     const bookmark = stored ? readBookmark(keys, stored.text) : { ledger: EMPTY_LEDGER };
     const turn = stored?.turn ?? 0;
     if (!bookmark || (await followerStore.checkpoints(turn, 1)).length > 0) return left(BOOKMARK_UNUSABLE);
-    return right(new Bookkeeper(books, new Ledger(keys, bookmark.ledger, 0), turn, bookmark.signed));
+    return right(new Bookkeeper(books, new Ledger(keys, bookmark.ledger), turn, bookmark.signed));
   }
 
   /** Starts again from the first event, and believes whatever the keys vouch for. `turn` is the last one used. */
   static anew(books: Books, turn: number): Bookkeeper {
-    return new Bookkeeper(books, new Ledger(books.keys, EMPTY_LEDGER, Infinity), turn);
+    return new Bookkeeper(books, new Ledger(books.keys, EMPTY_LEDGER), turn);
   }
 
   /** Reads to the end of the log, or to its first bad event. It stores nothing. */

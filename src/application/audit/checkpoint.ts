@@ -11,7 +11,7 @@ export interface Checkpoint extends Tally {
   readonly isSigned: () => boolean;
 }
 
-const TAG = 'gatehouse-checkpoint-1';
+export const TAG = 'gatehouse-checkpoint-1';
 const WORDS = [
   '[\\da-f-]{36}',
   '[\\dT:.-]{23}Z',

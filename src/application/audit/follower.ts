@@ -7,7 +7,8 @@ import { damage } from '../history/envelope.js';
 import type { IndexEntry } from '../ports/follower-store.js';
 import type { Services } from '../services.js';
 import { Bookkeeper, type Books } from './bookkeeper.js';
-import { disagreement, mixUp } from './start-checks.js';
+import type { Ledger } from './ledger.js';
+import { BOOKS_ARE_STALE, disagreement, isInPlace, mixUp } from './start-checks.js';
 
 const POLL_MS = 1000;
 
@@ -29,9 +30,13 @@ export class Follower {
     return this.#keeper?.signed?.checkpoint;
   }
 
+  get events(): number {
+    return this.#keeper?.ledger.events ?? 0;
+  }
+
   /** Folds the configuration, and checks that it is all there. If it is not, nothing is stored. */
   open(): Attempt<void> {
-    const { eventStore, keys, directory, journals } = this.services;
+    const { eventStore, keys, journals } = this.services;
     return this.#run(async () => {
       const resumed = await Bookkeeper.resume(this.services);
       const mistake = await mixUp(
@@ -43,9 +48,10 @@ export class Follower {
       if (E.isLeft(resumed)) return resumed.left;
 
       const keeper = resumed.right;
-      const loaded = await directory.load()();
-      const failure = E.isLeft(loaded) ? loaded.left : ((await keeper.read()) ?? disagreement(keeper.ledger, journals));
-      if (failure) return failure;
+      const wasInPlace = await isInPlace(this.services, keeper.ledger);
+      const failure =
+        (await keeper.read()) ?? (await this.#fold(keeper.ledger)) ?? disagreement(keeper.ledger, journals);
+      if (failure || !wasInPlace) return failure ?? BOOKS_ARE_STALE;
       await keeper.save();
       [this.#keeper, this.#isOpen] = [keeper, true];
       return undefined;
@@ -75,6 +81,20 @@ export class Follower {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     if (this.#isOpen) await this.catchUp({ sign: true })();
+  }
+
+  async #fold({ ends }: Ledger): ReturnType<Step> {
+    const { directory, journals } = this.services;
+    // An accepted loss may have taken the event that leads to a stream, and left the stream.
+    const strays = () =>
+      [...ends.keys()].flatMap((stream) =>
+        Object.values(journals).flatMap((journal): Attempt<unknown>[] => {
+          const key = journal.keyOf(stream);
+          return key !== undefined && journal.revisionOf(key) === 0 ? [journal.load(key)] : [];
+        }),
+      );
+    const loaded = await TE.flatMap(directory.load(), () => TE.sequenceSeqArray(strays()))();
+    return E.isLeft(loaded) ? loaded.left : undefined;
   }
 
   async #follow(saving: Saving): ReturnType<Step> {

@@ -1,4 +1,3 @@
-import { damage, type Damage } from '../history/envelope.js';
 import type { FollowerStore, IndexEntry } from '../ports/follower-store.js';
 
 const isSame = (a: IndexEntry, b: IndexEntry | undefined): boolean =>
@@ -32,9 +31,8 @@ export class IndexCheck {
     };
   }
 
-  get damage(): Damage | undefined {
-    if (this.#differsAt === undefined) return undefined;
-    return damage(`The log is whole, but its index differs from it at number ${this.#differsAt}`);
+  get holds(): boolean {
+    return this.#differsAt === undefined;
   }
 
   /** Where the log has lost an event, the index may still know which. `events` is how many were read. */

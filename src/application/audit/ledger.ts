@@ -16,7 +16,9 @@ export interface Tally {
 }
 
 export interface LedgerState extends Tally {
+  /** Of that event, and of the one before it. */
   readonly position?: LogPosition | undefined;
+  readonly before?: LogPosition | undefined;
   readonly ends: readonly (readonly [stream: string, end: StreamEnd])[];
   readonly tenants: readonly (readonly [folderKey: string, tenantId: string])[];
 }
@@ -31,23 +33,22 @@ export class Ledger implements Tally {
   hash: string;
   last: string;
   position: LogPosition | undefined;
+  before: LogPosition | undefined;
   readonly ends: Map<string, StreamEnd>;
   readonly #tenants: Map<string, string>;
 
-  /** Past `oldKeysUpTo` events only the newest key counts, so that a ring that leaked before a rotation forges nothing. */
   constructor(
     private readonly keys: KeyRing,
     state: LedgerState,
-    private readonly oldKeysUpTo: number,
   ) {
-    ({ events: this.events, hash: this.hash, last: this.last, position: this.position } = state);
+    ({ events: this.events, hash: this.hash, last: this.last, position: this.position, before: this.before } = state);
     this.ends = new Map(state.ends);
     this.#tenants = new Map(state.tenants);
   }
 
   get state(): LedgerState {
-    const { events, hash, last, position } = this;
-    return { events, hash, last, position, ends: [...this.ends], tenants: [...this.#tenants] };
+    const { events, hash, last, position, before } = this;
+    return { events, hash, last, position, before, ends: [...this.ends], tenants: [...this.#tenants] };
   }
 
   take({ position, event }: LogEntry): Either<Damage, Envelope> {
@@ -56,7 +57,8 @@ export class Ledger implements Tally {
     const link = { stream, revision: (end?.revision ?? 0) + 1, previous: end?.hash ?? null };
     const opened = openEnvelope(this.keys, event, link);
     if (isLeft(opened)) return opened;
-    if (this.events >= this.oldKeysUpTo && event.keyId !== this.keys.macKeyId) {
+    // Or a ring that leaked before a rotation could forge events after it.
+    if (this.events >= this.keys.macKeySince && event.keyId !== this.keys.macKeyId) {
       return left(damaged(link, 'was written with a key that had been rotated out'));
     }
 
@@ -64,6 +66,7 @@ export class Ledger implements Tally {
     this.events++;
     this.hash = sha256(this.hash + hash);
     this.last = hash;
+    this.before = this.position;
     this.position = position;
     if (opened.right.type === 'FolderCreated') this.#tenants.set(opened.right.entity.id, this.#tenantOf(stream));
     return opened;

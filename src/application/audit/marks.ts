@@ -1,3 +1,4 @@
+import type { Instant } from '../../domain/names.js';
 import { damage, type Damage } from '../history/envelope.js';
 import type { FollowerStore } from '../ports/follower-store.js';
 import type { KeyRing } from '../ports/key-ring.js';
@@ -7,6 +8,10 @@ import type { Tally } from './ledger.js';
 /** Something that says what the log must have amounted to: a checkpoint, or the bookmark. */
 export interface Mark extends Tally {
   readonly name: string;
+  /** For a stored checkpoint. */
+  readonly turn?: number;
+  /** For one that was kept away from the store: when it was signed. */
+  readonly keptFrom?: Instant;
 }
 
 const PAGE = 1000;
@@ -20,15 +25,19 @@ export const markOf = (checkpoint: Checkpoint): Mark => ({ ...checkpoint, name: 
 export class Marks {
   /** The turn of the last stored one that held. */
   heldTurn = 0;
+  /** Checkpoints from elsewhere that did not hold. They stop nothing, since a later event may accept their loss. */
+  readonly unmet: { readonly at: Instant; readonly damage: Damage }[] = [];
   #last: Mark | undefined;
   /** Each with the next one last. */
-  #stored: (Mark & { readonly turn: number })[] = [];
+  #stored: Mark[] = [];
   readonly #given: Mark[];
 
+  /** `turnAtStart` is the bookmark's. */
   constructor(
     private readonly store: FollowerStore,
     private readonly keys: KeyRing,
     given: readonly Mark[],
+    private readonly turnAtStart: number,
   ) {
     this.#given = given.toSorted((a, b) => b.events - a.events);
   }
@@ -49,22 +58,32 @@ export class Marks {
     return stored && given && given.events < stored.events ? given : (stored ?? given);
   }
 
-  /** Checks those that fall within these consecutive tallies. */
-  async check(tallies: readonly Tally[]): Promise<Damage | undefined> {
-    const [first, last] = [tallies[0]?.events ?? 0, tallies.at(-1)?.events ?? 0];
+  /** Checks those that end by the last of these consecutive tallies, or by `upTo` where the log should have gone on. */
+  async check(tallies: readonly Tally[], upTo = tallies.at(-1)?.events ?? 0): Promise<Damage | undefined> {
+    const first = tallies[0]?.events ?? 0;
     for (let mark = await this.next(); mark; mark = await this.next()) {
       if ('type' in mark) return mark;
-      if (mark.events > last) return undefined;
-      if (tallies[mark.events - first]?.hash !== mark.hash) return this.broken(mark, tallies);
-      if (mark === this.#given.at(-1)) this.#given.pop();
-      else this.heldTurn = this.#stored.pop()?.turn ?? this.heldTurn;
-      if (mark.events !== this.#last?.events) this.#last = mark;
+      if (mark.events > upTo) return undefined;
+      // A running server signed it after its events had been passed here.
+      const isLate = mark.events < first && (mark.turn ?? 0) > this.turnAtStart;
+      if (isLate || tallies[mark.events - first]?.hash === mark.hash) {
+        if (mark.events !== this.#last?.events) this.#last = mark;
+      } else if (mark.keptFrom) this.unmet.push({ at: mark.keptFrom, damage: this.#broken(mark, tallies) });
+      else return this.#broken(mark, tallies);
+
+      (mark.turn === undefined ? this.#given : this.#stored).pop();
+      this.heldTurn = mark.turn ?? this.heldTurn;
     }
     return undefined;
   }
 
+  /** The most events that any mark which is known by now covers. */
+  get furthest(): number {
+    return Math.max(this.#stored[0]?.events ?? 0, this.#given[0]?.events ?? 0);
+  }
+
   /** If the mark's last event is among the recent ones, its place shows how many before it are gone. */
-  broken(mark: Mark, recent: readonly Tally[]): Damage {
+  #broken(mark: Mark, recent: readonly Tally[]): Damage {
     const between = `between ${nameOf(this.#last)} and ${nameOf(mark)}`;
     const reached = recent.find(({ last }) => last === mark.last)?.events ?? recent.at(-1)?.events ?? 0;
     const missing = mark.events - reached;

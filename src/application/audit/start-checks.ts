@@ -1,6 +1,7 @@
 import { damage, damaged, type Damage } from '../history/envelope.js';
 import type { Journals } from '../history/journals.js';
 import type { EventStore } from '../ports/event-store.js';
+import type { Books } from './bookkeeper.js';
 import type { Ledger } from './ledger.js';
 
 /** What the event says, which proves nothing. */
@@ -12,11 +13,25 @@ export async function mixUp(store: EventStore, installationId: string, events: n
   const [first] = await store.readAll(undefined, 1);
   if (!first) {
     return events > 0
-      ? `The event store is empty, but this database was used with one that held ${events} events`
+      ? `The event store is empty, but this database was used with one that held ${events} events. Check --event-store`
       : undefined;
   }
   const named = installationNamedIn(first.event.text) ?? installationId;
   return named === installationId ? undefined : 'The event store belongs to another installation than this database';
+}
+
+export const BOOKS_ARE_STALE = damage(
+  'The log is whole, but its index or the positions of its events have changed. Run gatehouse store rebuild',
+);
+
+/** Whether the follower could go on from the ledger's position without passing over events, and has indexed up to there. */
+export async function isInPlace(
+  { eventStore, followerStore }: Books,
+  { events, last, position, before }: Ledger,
+): Promise<boolean> {
+  if (events === 0) return true;
+  const [[entry], indexed] = await Promise.all([eventStore.readAll(before, 1), followerStore.entries(events - 1, 1)]);
+  return entry?.event.hash === last && entry.position === position && indexed.length > 0;
 }
 
 /**

@@ -8,6 +8,8 @@ const VALUES_AT_ONCE = 64;
 
 /** Holds the values beside the log against the hashes in the events that refer to them. */
 export class ValueCheck {
+  /** Cards are never erased, so one that is not there has been lost. */
+  readonly missing = new Map<string, Damage>();
   #wanted: (readonly [Sealed, Link])[] = [];
 
   constructor(private readonly store: SealedStore) {}
@@ -18,7 +20,7 @@ export class ValueCheck {
     else for (const part of Object.values(within)) this.note(envelope, part);
   }
 
-  /** Secrets are erased with their owners, so only a value in the clear must still be there. */
+  /** A secret that is not there may have been erased with its owner. */
   async check(): Promise<Damage | undefined> {
     const wanted = this.#wanted;
     this.#wanted = [];
@@ -28,7 +30,7 @@ export class ValueCheck {
       const hashes = new Map(found.map(({ id, bytes }) => [id, sha256(bytes)]));
       for (const [{ id, hash, keyId }, link] of some) {
         const what = `refers to a ${keyId === null ? 'card' : 'secret'} that`;
-        if (!hashes.has(id) && keyId === null) return damaged(link, `${what} is missing`);
+        if (!hashes.has(id) && keyId === null) this.missing.set(id, damaged(link, `${what} is missing`));
         if ((hashes.get(id) ?? hash) !== hash) return damaged(link, `${what} has been altered or swapped`);
       }
     }

@@ -8,6 +8,8 @@ export interface Signature {
 export interface KeyRing {
   readonly installationId: string;
   readonly macKeyId: string;
+  /** How many events the log had when that key came into use. No later one may have an earlier key. */
+  readonly macKeySince: number;
   readonly sealKeyId: string;
   /** Of every signing key that the installation has had. */
   readonly publicKeys: readonly string[];

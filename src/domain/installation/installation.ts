@@ -23,7 +23,7 @@ export interface Installation {
 /** What an operator did to the store itself. Its subject is the installation's id. */
 export type Maintenance =
   | { readonly type: 'MasterKeyRotated' | 'KeysReplaced'; readonly macKeyId: string }
-  | { readonly type: 'LossAccepted'; readonly problem: string };
+  | { readonly type: 'LossAccepted'; readonly problem: string; readonly missingCards: number };
 
 export type InstallationEvent =
   | (Maintenance & { readonly subject: string })

@@ -17,13 +17,14 @@ const macOf = (key: Buffer, hash: string) => createHmac('sha256', key).update(ha
 const privateKeyOf = (key: Buffer) => createPrivateKey({ key, type: 'pkcs8', format: 'der' });
 const publicKeyOf = (key: Buffer) => privateKeyOf(key).export({ format: 'jwk' }).x ?? '';
 
-export function keyRingOf({ installationId, keys, adopted }: RingContents): KeyRing {
+export function keyRingOf({ installationId, keys, since, adopted }: RingContents): KeyRing {
   const [sealing, macs, signing] = [keysFor(keys, 'seal'), keysFor(keys, 'mac'), keysFor(keys, 'sign')];
   const adoptedEvents = new HashSet(Buffer.from(adopted?.events ?? '', 'base64'));
 
   return {
     installationId,
     macKeyId: macs.id,
+    macKeySince: since,
     sealKeyId: sealing.id,
     publicKeys: [...(adopted?.publicKeys ?? []), ...[...signing.byId.values()].map(publicKeyOf)],
     has: (keyId) => sealing.byId.has(keyId) || macs.byId.has(keyId),

@@ -12,6 +12,8 @@ export interface Key {
 export interface RingContents {
   readonly installationId: string;
   readonly keys: readonly Key[];
+  /** How many events the log had when the last keys were added. */
+  readonly since: number;
   /** What a rekey took over from a ring that was lost. */
   readonly adopted?: {
     readonly publicKeys: readonly string[];
@@ -30,6 +32,14 @@ function newKeys(): Key[] {
   return [key('seal', randomBytes(32)), key('mac', randomBytes(32)), key('sign', signing)];
 }
 
-export const newRing = (installationId: string = randomUUID()): RingContents => ({ installationId, keys: newKeys() });
+export const newRing = (installationId: string = randomUUID()): RingContents => ({
+  installationId,
+  keys: newKeys(),
+  since: 0,
+});
 
-export const withNewKeys = (ring: RingContents): RingContents => ({ ...ring, keys: [...ring.keys, ...newKeys()] });
+export const withNewKeys = (ring: RingContents, since: number): RingContents => ({
+  ...ring,
+  since,
+  keys: [...ring.keys, ...newKeys()],
+});

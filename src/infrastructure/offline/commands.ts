@@ -43,6 +43,7 @@ export function addOfflineCommands(program: Command): void {
     .option('--to-event-store <url>', 'EventStoreDB for the events of the copy (GATEHOUSE_TO_EVENT_STORE)')
     .action(async (flags: CopyFlags) => (await import('./copy.js')).copy(flags));
   offline(store, 'rebuild', 'Make the event index and the bookmark again from the log')
+    .option(...CHECKPOINT)
     .option(...ACCEPT_LOSS)
     .action(async (flags: RebuildFlags) => (await import('./rebuild.js')).rebuild(flags));
 

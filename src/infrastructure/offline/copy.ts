@@ -61,7 +61,7 @@ async function claim(target: Wiring<Parts>, installationId: string): Promise<voi
 
 function whole(verdict: Verdict, what: string): Verdict {
   const { fault } = verdict;
-  if (fault && fault.kind !== 'index') throw new StartupError(`${what} fails verification: ${fault.detail}`);
+  if (fault && fault.kind !== 'books') throw new StartupError(`${what} fails verification: ${fault.detail}`);
   return verdict;
 }
 
@@ -106,13 +106,10 @@ export async function copy(flags: CopyFlags): Promise<void> {
     );
   });
 
-  const { database, eventStore, dataDir, masterKey } = settings;
-  const start = [
-    database ? `--database ${database.shown}` : `--data-dir ${dataDir}`,
-    eventStore ? ` --event-store ${eventStore.shown}` : '',
-  ];
+  const flagsToServe = `${settings.database ? '--database' : '--data-dir'}${settings.eventStore ? ' and --event-store' : ''}`;
+  const keyPlace = settings.masterKey ? '' : `, which is in ${masterKeyFile(job.settings) ?? ''}`;
   job.say(
-    `The copy is complete and verified. Serve it with ${start.join('')} and the same master key${masterKey ? '' : `, which is in ${masterKeyFile(job.settings) ?? ''}`}.`,
+    `The copy is complete and verified. Serve it with the target as ${flagsToServe}, and the same master key${keyPlace}.`,
     'The source is unchanged. Once the copy is in use, do not serve the source again: it would accept what has been revoked since.',
   );
 }

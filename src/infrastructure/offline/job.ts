@@ -1,5 +1,4 @@
 import { Terminal, processStreams } from '../../adapters/cli/terminal.js';
-import { holdsInstallation } from '../../adapters/sql/sqlite/sqlite-backend.js';
 import type { Log } from '../../application/ports/log.js';
 import { compose, type Parts, type Purpose } from '../composition/compose.js';
 import { readSettings, type Flags, type Settings } from '../settings/settings.js';
@@ -30,10 +29,8 @@ export class Job {
 
   constructor({ dataDir, database, eventStore }: StoreFlags) {
     this.settings = readSettings({ dataDir, database, eventStore }, process.env);
-    if (this.settings.database && database === undefined && dataDir !== undefined && holdsInstallation(dataDir)) {
-      throw new StartupError(
-        '--data-dir holds an installation, and GATEHOUSE_DATABASE names another store. Give only one',
-      );
+    if (this.settings.database && database === undefined && dataDir !== undefined) {
+      throw new StartupError('--data-dir names one store and GATEHOUSE_DATABASE another. Give only one');
     }
   }
 

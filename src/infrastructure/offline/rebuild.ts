@@ -6,16 +6,18 @@ import { orRefuseToStart, StartupError } from '../startup-error.js';
 import type { Wiring } from '../wiring.js';
 import { Job, type StoreFlags } from './job.js';
 import { EVIDENCE, verifyStep } from './verify.js';
+import { readWitnesses } from './witnesses.js';
 
 export interface RebuildFlags extends StoreFlags {
   readonly acceptLoss?: true;
+  readonly checkpoint?: string;
 }
 
 /** What must be recorded for the store to go on in spite of this fault, if it may. */
-export function lossIn({ fault }: Pick<Verdict, 'fault'>, isAccepted: boolean): Maintenance[] {
-  if (!fault || fault.kind === 'index') return [];
-  if (fault.kind === 'event') throw new StartupError(`${fault.detail}. Restore a backup`);
-  if (isAccepted) return [{ type: 'LossAccepted', problem: fault.detail }];
+export function lossIn({ fault, missingCards }: Verdict, isAccepted: boolean): Maintenance[] {
+  if (!fault || fault.kind === 'books') return [];
+  if (fault.kind === 'event') throw new StartupError(fault.detail);
+  if (isAccepted) return [{ type: 'LossAccepted', problem: fault.detail, missingCards }];
   throw new StartupError(`${fault.detail}. Restore a backup, or go on without what is lost: --accept-loss`);
 }
 
@@ -38,10 +40,11 @@ export async function rebuildStep(
 export const LOSS_WARNING =
   'Whatever the lost events revoked or removed is in force again. Check tokens, members and agents.';
 
-export async function rebuild({ acceptLoss, ...flags }: RebuildFlags): Promise<void> {
+export async function rebuild({ acceptLoss, checkpoint, ...flags }: RebuildFlags): Promise<void> {
   const job = new Job(flags);
+  const witnesses = await readWitnesses(job, checkpoint);
   await job.withStores({ access: 'change' }, async (wiring) => {
-    const verdict = await verifyStep(job, 'Verifying', await wiring.get(EVIDENCE));
+    const verdict = await verifyStep(job, 'Verifying', await wiring.get(EVIDENCE), witnesses);
     const loss = lossIn(verdict, acceptLoss === true);
     await rebuildStep(job, wiring, verdict, loss);
     job.say('Rebuilt the index and the bookmark from the log.');

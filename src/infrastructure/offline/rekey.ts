@@ -5,17 +5,17 @@ import { installationNamedIn } from '../../application/audit/start-checks.js';
 import type { Parts } from '../composition/compose.js';
 import { HashSet } from '../keys/hash-set.js';
 import { keyRingOf } from '../keys/key-ring.js';
-import { keyInFile, masterKeyFile, masterKeyFrom } from '../keys/master-key.js';
+import { keyInFile, masterKeyFile, masterKeyFrom, retire, waitingFile } from '../keys/master-key.js';
 import { newRing, type RingContents } from '../keys/ring-contents.js';
 import { replaceRing, RING_SLOT, unwrap, wrap } from '../keys/stored-ring.js';
 import { StartupError } from '../startup-error.js';
 import type { Wiring } from '../wiring.js';
 import { Job } from './job.js';
 import { LOSS_WARNING, lossIn, rebuildStep, type RebuildFlags } from './rebuild.js';
-import { EVIDENCE, readWitnesses, verifyStep } from './verify.js';
+import { EVIDENCE, verifyStep } from './verify.js';
+import { readWitnesses } from './witnesses.js';
 
 export interface RekeyFlags extends RebuildFlags {
-  readonly checkpoint?: string;
   readonly confirm?: true;
 }
 
@@ -40,7 +40,7 @@ async function adoptingRing(job: Job, wiring: Wiring<Parts>, witnesses: readonly
       if (checkpoint) publicKeys.add(checkpoint.publicKey);
   }
   const adopted = { publicKeys: [...publicKeys], events: HashSet.of(hashes).bytes.toString('base64') };
-  return { ...newRing(installationId), adopted };
+  return { ...newRing(installationId), since: hashes.length, adopted };
 }
 
 /** Gives a store whose master key is lost a new ring. The ring goes in last, so an interrupted rekey is just repeated. */
@@ -48,7 +48,8 @@ export async function rekey({ checkpoint, confirm, acceptLoss, ...flags }: Rekey
   const job = new Job(flags);
   const file = masterKeyFile(job.settings);
   const masterKey = masterKeyFrom(job.settings.masterKey, file);
-  const witnesses = await readWitnesses(checkpoint);
+  const files = file === undefined ? [] : [waitingFile(file), file];
+  const witnesses = await readWitnesses(job, checkpoint);
   let ring: Promise<RingContents> | undefined;
   const ringOf = (wiring: Wiring<Parts>) => (ring ??= adoptingRing(job, wiring, witnesses));
 
@@ -57,13 +58,10 @@ export async function rekey({ checkpoint, confirm, acceptLoss, ...flags }: Rekey
     async (wiring) => {
       const { sealedStore, backend } = await wiring.get(['backend', 'sealedStore']);
       const stored = await sealedStore.readSlot(RING_SLOT);
-      const atHand = [
-        ...(job.settings.masterKey ? [masterKey] : []),
-        ...(file !== undefined && existsSync(file) ? [keyInFile(file)] : []),
-      ];
+      const atHand = [...(job.settings.masterKey ? [masterKey] : []), ...files.filter(existsSync).map(keyInFile)];
       if (stored && atHand.some((key) => unwrap(stored, key(false)))) {
         throw new StartupError(
-          'The master key is not lost: the one at hand opens this store. To change it, run gatehouse key rotate',
+          'The master key is not lost: one at hand opens this store. To change it, or to finish changing it, run gatehouse key rotate',
         );
       }
       if (!confirm) {
@@ -74,7 +72,12 @@ export async function rekey({ checkpoint, confirm, acceptLoss, ...flags }: Rekey
 
       const verdict = await verifyStep(job, 'Verifying', await wiring.get(EVIDENCE), witnesses);
       // Nothing can check the bookmark without the old keys.
-      const loss = lossIn(verdict.fault?.kind === 'bookmark' ? { fault: undefined } : verdict, acceptLoss === true);
+      const loss = lossIn(
+        verdict.fault?.kind === 'bookmark' ? { ...verdict, fault: undefined } : verdict,
+        acceptLoss === true,
+      );
+      // A key that lies here and opens nothing is of unknown origin, and may be one that leaked.
+      files.forEach(retire);
       const wrapped = wrap(await ringOf(wiring), masterKey(true));
       const { macKeyId } = (await wiring.get(['keys'])).keys;
       await rebuildStep(job, wiring, verdict, [...loss, { type: 'KeysReplaced', macKeyId }]);

@@ -1,9 +1,8 @@
 import { existsSync, renameSync } from 'node:fs';
 import { recordMaintenance } from '../../application/audit/maintenance.js';
-import { instantOf } from '../../application/effects.js';
 import type { Maintenance } from '../../domain/installation/installation.js';
 import { keyRingOf } from '../keys/key-ring.js';
-import { decodeKey, keyInFile, masterKeyFile, masterKeyFrom } from '../keys/master-key.js';
+import { decodeKey, keyInFile, masterKeyFile, masterKeyFrom, retire, waitingFile } from '../keys/master-key.js';
 import { withNewKeys } from '../keys/ring-contents.js';
 import { replaceRing, RING_SLOT, unwrap, wrap } from '../keys/stored-ring.js';
 import type { Settings } from '../settings/settings.js';
@@ -22,7 +21,7 @@ function keysOf(settings: Settings) {
   if (masterKey || file === undefined) {
     throw new StartupError('Set GATEHOUSE_NEW_MASTER_KEY to the new key. Make one with: openssl rand -base64 32');
   }
-  const waiting = `${file}.next`;
+  const waiting = waitingFile(file);
   return { old, next: () => keyInFile(waiting)(true), isKnown: existsSync(waiting), file, waiting };
 }
 
@@ -41,8 +40,8 @@ export async function rotate(flags: StoreFlags): Promise<void> {
       const { follower } = await wiring.get(['follower']);
       const current = unwrap(stored, old(false));
       if (!current) throw new StartupError('Another process has changed the keys meanwhile');
-      ring = withNewKeys(current);
       await orRefuseToStart(follower.open());
+      ring = withNewKeys(current, follower.events);
       await orRefuseToStart(follower.catchUp({ sign: true, alsoFor: keyRingOf(ring) }));
       await replaceRing(sealedStore, stored, wrap(ring, next()));
     }
@@ -61,13 +60,11 @@ export async function rotate(flags: StoreFlags): Promise<void> {
     await orRefuseToStart(recordMaintenance(services, unrecorded));
   });
 
-  const retired = `${file ?? ''}.until-${instantOf(Date.now()).replace(/\D/g, '').slice(0, 14)}`;
-  const isRetired = file !== undefined && existsSync(file);
-  if (isRetired) renameSync(file, retired);
+  const retired = retire(file);
   if (waiting !== undefined) renameSync(waiting, file);
   job.say(
     `Rotated the master key. ${waiting === undefined ? 'Serve with the new one as GATEHOUSE_MASTER_KEY' : `The new one is in ${file}`}.`,
-    `The old key no longer opens this store, but it opens earlier backups.${isRetired ? ` It is in ${retired}: move it away.` : ''}`,
+    `The old key no longer opens this store, but it opens earlier backups.${retired ? ` It is in ${retired}: move it away.` : ''}`,
   );
   job.sayCheckpoint();
 }

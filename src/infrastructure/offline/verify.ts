@@ -1,10 +1,11 @@
-import { readText } from '../../adapters/cli/read-text.js';
 import { toJson } from '../../adapters/cli/text.js';
-import { checkpointsIn, type Checkpoint } from '../../application/audit/checkpoint.js';
-import { verifyHistory, type Evidence, type Verdict } from '../../application/audit/verify.js';
+import type { Checkpoint } from '../../application/audit/checkpoint.js';
+import type { Evidence } from '../../application/audit/verification.js';
+import { verifyHistory, type Verdict } from '../../application/audit/verify.js';
 import type { Envelope } from '../../application/history/envelope.js';
 import { StartupError } from '../startup-error.js';
 import { counted, Job, type StoreFlags } from './job.js';
+import { readWitnesses } from './witnesses.js';
 
 export interface VerifyFlags extends StoreFlags {
   readonly checkpoint?: string;
@@ -12,16 +13,6 @@ export interface VerifyFlags extends StoreFlags {
 }
 
 export const EVIDENCE = ['keys', 'eventStore', 'sealedStore', 'followerStore'] as const;
-
-/** The file may be a server's log, or anything else that checkpoints were pasted into. */
-export async function readWitnesses(file: string | undefined): Promise<Checkpoint[]> {
-  if (file === undefined) return [];
-  const found = checkpointsIn(await readText(file, '--checkpoint'));
-  if (found.length === 0) throw new StartupError(`${file} holds no checkpoint. One begins with gatehouse-checkpoint-1`);
-  const whole = found.filter((checkpoint) => checkpoint !== undefined);
-  if (whole.length < found.length) throw new StartupError(`A checkpoint in ${file} is cut short or garbled`);
-  return whole;
-}
 
 export const verifyStep = (
   job: Job,
@@ -37,12 +28,12 @@ const caveatOf = ({ type, at, data }: Envelope): string =>
 
 export async function verify({ checkpoint, json, ...flags }: VerifyFlags): Promise<void> {
   const job = new Job(flags);
-  const witnesses = await readWitnesses(checkpoint);
+  const witnesses = await readWitnesses(job, checkpoint);
   const { fault, events, signed, caveats } = await job.withStores({ access: 'read' }, async (wiring) =>
     verifyStep(job, 'Verifying', await wiring.get(EVIDENCE), witnesses),
   );
 
-  const witnessed = witnesses.reduce((most, each) => Math.max(most, each.events), 0);
+  const witnessed = witnesses.toSorted((a, b) => a.at.localeCompare(b.at)).at(-1)?.events ?? 0;
   if (json) {
     const covered = fault
       ? {}
@@ -51,14 +42,13 @@ export async function verify({ checkpoint, json, ...flags }: VerifyFlags): Promi
       toJson({ ok: !fault, problem: fault?.detail ?? null, events, ...covered, caveats: caveats.map(caveatOf) }, 2),
     );
   }
-  if (fault)
-    throw new StartupError(fault.kind === 'index' ? `${fault.detail}. Run gatehouse store rebuild` : fault.detail);
+  if (fault) throw new StartupError(fault.detail);
   if (json) return;
 
   job.say(
     `The history is whole: ${counted(events, 'event')}, of which a checkpoint covers ${(signed?.events ?? 0).toLocaleString('en')}.`,
     witnessed > 0
-      ? `The first ${counted(witnessed, 'event')} agree with the checkpoints in ${checkpoint ?? ''}.`
+      ? `It agrees with the checkpoints in ${checkpoint ?? ''}, the newest of which covers ${counted(witnessed, 'event')}.`
       : 'To rule out that the whole store was set back to an earlier state, give a checkpoint that was kept elsewhere: --checkpoint FILE',
     ...caveats.map(caveatOf),
   );

@@ -1,9 +1,10 @@
 import { cpSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { OwnerIndex } from '../../../src/adapters/sql/sqlite/owner-index.js';
+import { OWNER_MIGRATIONS, OwnerIndex } from '../../../src/adapters/sql/sqlite/owner-index.js';
 import { SqlTaskOwners } from '../../../src/adapters/sql/owners/sql-task-owners.js';
-import { openSqlite } from '../../../src/adapters/sql/sqlite/sqlite-backend.js';
+import { readOwners } from '../../../src/adapters/sql/sqlite/read-owners.js';
+import { SqliteDatabase } from '../../../src/adapters/sql/sqlite/sqlite-database.js';
 import { space, task, taskOwnersContract } from '../../contract/task-owners.js';
 import { scratchFile } from '../../support/scratch-file.js';
 
@@ -33,7 +34,9 @@ test('every claim is in the files once it is acknowledged, whether it has been i
     const exported = [];
     const twin = scratchFile('tasks.db');
     cpSync(dirname(copy), dirname(twin), { recursive: true });
-    for await (const rows of openSqlite(dirname(twin), 'read', 0).ownerRows('installation')) exported.push(...rows);
+    const file = new SqliteDatabase({ path: twin, migrations: OWNER_MIGRATIONS, readOnly: true });
+    for await (const rows of readOwners(file)) exported.push(...rows);
+    await file.close();
     expect([exported.length, new Set(exported.map(([key]) => key)).size]).toEqual([claimed.length, claimed.length]);
 
     for (const each of [owners, open(copy)]) {

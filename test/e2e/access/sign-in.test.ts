@@ -195,7 +195,7 @@ test("personal tokens end with the trust in their user's issuer, and recovery pi
   expect((await gateway.as(token).get('/me')).status).toBe(200);
 
   await gateway.kill();
-  const { stdout } = await gatehouse(['recover', '--data-dir', gateway.dataDir, '--user', 'rescue']);
+  const { stdout } = await gateway.offline(['recover', '--user', 'rescue']);
   await gateway.start({ 'oidc-tenants': 'default/other' });
   expectRefusal(await gateway.as(token).get('/me'), 401, 'TOKEN_INVALID');
   const { body: rescuer } = await gateway.as(/gth_\S+/.exec(stdout)[0]).get('/me');

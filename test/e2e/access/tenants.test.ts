@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { call, fetchCard } from '../../support/a2a.js';
 import { unique } from '../../support/api.js';
-import { gatehouse } from '../../support/gateway.js';
 import { expectRefusal, useScene } from '../../support/scene.js';
 
 const scene = useScene();

@@ -1,5 +1,3 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { call, fetchCard, sendMessage, V1 } from '../../support/a2a.js';
 import { unique } from '../../support/api.js';
@@ -69,8 +67,7 @@ test('no token, header value or query value is in a reply, the output or the dat
 
   // Killed, so that the write-ahead logs are searched as well.
   await gateway.kill();
-  const files = readdirSync(gateway.dataDir, { recursive: true, withFileTypes: true }).filter((each) => each.isFile());
-  const stored = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1')).join();
+  const stored = (await gateway.stored()).toString('latin1');
   await gateway.start();
 
   expect(stored).toContain(agent.slug);

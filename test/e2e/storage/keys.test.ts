@@ -94,6 +94,9 @@ test('a generated key is replaced in its file, also by a rotation that was cut s
   renameSync(file, `${file}.next`);
   renameSync(old, file);
   expect(await refusal(store.env, store)).toContain('repeat gatehouse key rotate');
+  expect(failed(await run(store, [...REKEY, '--confirm']))).toContain('is not lost');
+  rmSync(file);
+  expect(await refusal(store.env, store)).toContain('repeat gatehouse key rotate');
   succeeded(await run(store, ROTATE));
   expect(readFileSync(file, 'utf8')).toBe(key);
   await gateway.start();
@@ -134,6 +137,8 @@ test('a ring that leaked before a rotation forges neither an event nor the bookm
   const [{ text }] = await store.sql('SELECT text FROM bookmark');
   await store.sql('UPDATE bookmark SET text = $1', writeBookmark(JSON.parse(text.split('\n')[1]), [oldRing]));
   expect(await refusal(store.env, store)).toContain('The bookmark');
+  const accept = () => run(store, ['store', 'rebuild', '--accept-loss']);
+  expect(failed(await withLogChanged(store, forge, accept))).toContain('a key that had been rotated out');
 });
 
 test('a rekey adopts no history that is visibly broken, and what it adopted cannot be changed afterwards', async () => {

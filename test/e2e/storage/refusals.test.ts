@@ -5,7 +5,7 @@ import { startGateway } from '../../support/gateway.js';
 import { withPostgres } from '../../support/postgres.js';
 import { newKey, newStore } from '../../support/stores.js';
 import { withLogChanged } from './tamper.js';
-import { onEach, refusal, usedInstallation } from './used.js';
+import { failed, onEach, refusal, run, succeeded, usedInstallation } from './used.js';
 
 async function empty(kind) {
   const store = await newStore(kind);
@@ -88,6 +88,12 @@ describe('a used event store', () => {
     );
   });
 
+  test('that is left out is not a loss that could be accepted', async () => {
+    const outcome = await run(used.store, ['store', 'rebuild', '--accept-loss'], { GATEHOUSE_EVENT_STORE: '' });
+    expect(failed(outcome)).toContain('Check --event-store');
+    succeeded(await run(used.store, ['audit', 'verify']));
+  });
+
   test('with an event of a newer format refuses to start', async () => {
     const event = used.store.esdb.events.findLast(({ stream }) => stream.startsWith('gatehouse-'));
     event.metadata = Buffer.from(String(event.metadata).replace('"format":1', '"format":2'));
@@ -107,6 +113,24 @@ withPostgres('a database that cannot be reached', () => {
     });
     expect(line).toContain(`Cannot open postgres://${new URL(link.url).host}/`);
     expect(line).not.toContain('hunter2');
+  });
+
+  test('stops a server whose keys were rotated meanwhile, before it writes with the old ones', async () => {
+    const used = await usedInstallation('postgres');
+    const link = await cuttableLink(used.store.database.url);
+    onTestFinished(() => Promise.all([used.stop(), link.close()]));
+    const { gateway, store } = used;
+    await gateway.start({ database: link.url });
+    link.cut();
+    const key = newKey();
+    succeeded(await run(store, ['key', 'rotate'], { GATEHOUSE_NEW_MASTER_KEY: key }));
+    link.isDown = false;
+    const late = await gateway.admin.post('/users', { name: 'late' }).catch(() => undefined);
+    expect(late?.status).not.toBe(201);
+    await expect
+      .poll(() => gateway.output, { timeout: 20_000 })
+      .toContain('gatehouse: Another Gatehouse process took over');
+    succeeded(await run(store, ['audit', 'verify'], { GATEHOUSE_MASTER_KEY: key }));
   });
 
   test('fails calls and changes with 503 until it is back, and stops a server whose place was taken meanwhile', async () => {

@@ -163,7 +163,7 @@ describe('the books beside the log', () => {
   test('an event hidden from the index is caught, and the index can be made again', async () => {
     const store = await twin();
     await store.sql(`UPDATE event_index SET type = 'Nothing' WHERE type = 'TokenRevoked'`);
-    expect(failed(await run(store, VERIFY))).toMatch(/index differs.*store rebuild/);
+    expect(failed(await run(store, VERIFY))).toMatch(/its index.*store rebuild/);
     succeeded(await run(store, ['store', 'rebuild']));
     expect(JSON.parse(succeeded(await run(store, [...VERIFY, '--json'])))).toMatchObject({ ok: true, caveats: [] });
   });
@@ -189,7 +189,11 @@ describe('the books beside the log', () => {
     expect(failed(await run(earlier, [...VERIFY, '--checkpoint', log]))).toMatch(
       new RegExp(`1 event is missing ${BETWEEN}`),
     );
-    expect(succeeded(await run(later, [...VERIFY, '--checkpoint', log]))).toContain('agree with the checkpoints');
+    expect(succeeded(await run(later, [...VERIFY, '--checkpoint', log]))).toContain('agrees with the checkpoints');
+
+    // That is what a restore does, and once it is on record the checkpoints from before it are given up.
+    succeeded(await run(earlier, ['store', 'rebuild', '--checkpoint', log, '--accept-loss']));
+    expect(succeeded(await run(earlier, [...VERIFY, '--checkpoint', log]))).toContain('A loss was accepted');
   });
 
   test('a checkpoint file is read however it was saved, and refused if it proves nothing', async () => {
@@ -199,8 +203,10 @@ describe('the books beside the log', () => {
       writeFileSync(file, text);
       return run(used.store, [...VERIFY, '--checkpoint', file]);
     };
+    const straddling = `${'x'.repeat(65_400)} ${line}\n{"actor":"gatehouse-checkpoint-1"}`;
+    expect(succeeded(await withFile(straddling))).toContain('covers 6 events');
     succeeded(await withFile(`\ufeffAs discussed:\r\n${line.replaceAll(' ', '\r\n')}\r\n`));
-    expect(failed(await withFile('nothing'))).toContain('holds no checkpoint');
+    expect(failed(await withFile('nothing'))).toContain('holds no whole checkpoint');
     expect(failed(await withFile(line.slice(0, -5)))).toContain('cut short');
     expect(failed(await withFile(line.replace('Z 6', 'Z 5')))).toContain('was not signed by this installation');
   });
@@ -213,6 +219,36 @@ describe('the books beside the log', () => {
 
     expect(succeeded(await run(store, ['store', 'rebuild', '--accept-loss']))).toContain('in force again');
     expect(succeeded(await run(store, VERIFY))).toMatch(/A loss was accepted at .*1 event is missing/);
+    await (await startGateway({ store })).kill();
+  });
+
+  test('a lost folder and a lost card can be accepted, and a card that is lost after that is caught', async () => {
+    const store = await twin();
+    const dropCard = ({ id }) => store.sql('DELETE FROM sealed_values WHERE owner = $1', `agent-cards-${id}`);
+    const [{ revision }] = await store.sql(
+      `SELECT min(revision) AS revision FROM events WHERE text LIKE '%' || $1 || '%' AND stream LIKE 'access-%'`,
+      used.otherFolder,
+    );
+    await store.sql(`DELETE FROM events WHERE stream LIKE 'access-%' AND revision >= $1`, revision);
+    await dropCard(used.other);
+    succeeded(await run(store, ['store', 'rebuild', '--accept-loss']));
+    succeeded(await run(store, VERIFY));
+    await (await startGateway({ store })).kill();
+    await dropCard(used.agent);
+    expect(failed(await run(store, VERIFY))).toContain('card that is missing');
+  });
+
+  test.each([
+    ['events at new positions', 'UPDATE events SET position = position - 1000'],
+    ['an index that is cut short', 'DELETE FROM event_index WHERE sequence > 3'],
+  ])('%s: a start is refused until the books are made again', async (_, sql) => {
+    const store = await twin();
+    await store.sql('UPDATE events SET position = position + 2000');
+    succeeded(await run(store, ['store', 'rebuild']));
+    await store.sql(sql);
+    expect(await refusal(store.env, store)).toContain('Run gatehouse store rebuild');
+    expect(failed(await run(store, VERIFY))).toContain('Run gatehouse store rebuild');
+    succeeded(await run(store, ['store', 'rebuild']));
     await (await startGateway({ store })).kill();
   });
 

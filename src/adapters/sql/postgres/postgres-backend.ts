@@ -2,12 +2,19 @@ import { messageOf } from '../../../application/effects.js';
 import type { Access, Backend } from '../backend.js';
 import { fromNewerVersion } from '../database.js';
 import type { LogTables } from '../log-tables.js';
-import { openPool } from './connection.js';
+import { LOCK_SPACE, openPool } from './connection.js';
+import { Fence } from './fence.js';
 import { PostgresBlockTable } from './postgres-block-table.js';
-import { BEGIN_IN_TURN, PostgresDatabase } from './postgres-database.js';
+import { PostgresDatabase } from './postgres-database.js';
 import { PostgresOwnerTable } from './postgres-owner-table.js';
 import { FORMAT, inspect, migrate, type Found } from './schema.js';
 import { ServerLock } from './server-lock.js';
+
+/**
+ * Sequence values commit out of order, so a reader that follows the log could pass one that was still to come. Writers
+ * therefore take turns.
+ */
+const BEGIN_IN_TURN = `BEGIN; SELECT pg_advisory_xact_lock(${LOCK_SPACE}, 2)`;
 
 function refusalOf(name: string, { format, encoding }: Found): Error | undefined {
   if (format > FORMAT) return fromNewerVersion(name);
@@ -39,7 +46,20 @@ export async function openPostgres(url: string, name: string, access: Access): P
     await (migration ??= migrate(pool, found).catch(unreachable));
     return part;
   };
-  const log = new PostgresDatabase<LogTables>(pool, BEGIN_IN_TURN);
+
+  const fence = new Fence(found.writer);
+  const takenOver = `Another Gatehouse process took over ${name} while the connection to it was down`;
+  let giveUp: (cause: string) => void;
+  const lockLost = new Promise<string>((resolve) => (giveUp = resolve));
+  lock.afterBreak = async (client) => {
+    if (!client || (await fence.isCrossed(client).catch(() => false))) giveUp(takenOver);
+  };
+  const log = new PostgresDatabase<LogTables>(pool, async (client) => {
+    await client.query(BEGIN_IN_TURN);
+    if (access !== 'change' || (await fence.passes(client))) return;
+    giveUp(takenOver);
+    throw new Error(takenOver);
+  });
   const owners = new PostgresOwnerTable(pool);
   const run = async (sql: string) => {
     await pool.query(sql);
@@ -48,7 +68,7 @@ export async function openPostgres(url: string, name: string, access: Access): P
   return {
     name,
     wasBlank: found.format === 0,
-    lockLost: lock.lost.then(() => `Another Gatehouse process took over ${name} while the connection to it was down`),
+    lockLost,
     log: () => onceMigrated(log),
     owners: () => onceMigrated(owners),
     ownerRows: () => owners.all(),

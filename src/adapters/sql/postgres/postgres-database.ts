@@ -1,13 +1,6 @@
 import { PostgresAdapter, PostgresIntrospector, PostgresQueryCompiler, type Compilable } from 'kysely';
 import type pg from 'pg';
 import { builderFor, statement, type Database, type Statement } from '../database.js';
-import { LOCK_SPACE } from './connection.js';
-
-/**
- * Sequence values commit out of order, so a reader that follows the log could pass one that was still to come. Writers
- * therefore take turns.
- */
-export const BEGIN_IN_TURN = `BEGIN; SELECT pg_advisory_xact_lock(${LOCK_SPACE}, 2)`;
 
 export class PostgresDatabase<Tables> implements Database<Tables> {
   readonly builder = builderFor<Tables>({
@@ -20,7 +13,7 @@ export class PostgresDatabase<Tables> implements Database<Tables> {
 
   constructor(
     private readonly pool: pg.Pool,
-    private readonly begin = 'BEGIN',
+    private readonly begin = (client: pg.ClientBase): Promise<unknown> => client.query('BEGIN'),
   ) {}
 
   async read<Row>(query: Compilable<Row> | Statement): Promise<Row[]> {
@@ -44,7 +37,7 @@ export class PostgresDatabase<Tables> implements Database<Tables> {
     const client = await this.pool.connect();
     let isBroken = true;
     try {
-      await client.query(this.begin);
+      await this.begin(client);
       let isWritten = true;
       for (const { sql, parameters, mustChange } of statements) {
         isWritten = (await client.query(sql, [...parameters])).rowCount !== 0 || !mustChange;

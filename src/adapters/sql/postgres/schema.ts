@@ -1,7 +1,7 @@
 import type pg from 'pg';
 import { raw } from '../database.js';
 import { logMigrations } from '../log-tables.js';
-import { BEGIN_IN_TURN, PostgresDatabase } from './postgres-database.js';
+import { PostgresDatabase } from './postgres-database.js';
 
 const KEY = 'TEXT COLLATE "C"';
 const SERIAL = 'BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY';
@@ -9,8 +9,8 @@ const [LOG_TABLES = ''] = logMigrations({ serial: SERIAL, integer: 'BIGINT', key
 
 /** Entry n takes the schema from format n to format n + 1. */
 const MIGRATIONS = [
-  `CREATE TABLE format (version INTEGER NOT NULL);
-   INSERT INTO format VALUES (0);
+  `CREATE TABLE format (version INTEGER NOT NULL, writer TEXT NOT NULL);
+   INSERT INTO format VALUES (0, '');
    ${LOG_TABLES}
    CREATE TABLE owners (key ${KEY}, destination ${KEY}, owner TEXT NOT NULL, PRIMARY KEY (key, destination));
    CREATE TABLE trace_blocks (
@@ -24,18 +24,21 @@ export const FORMAT = MIGRATIONS.length;
 export interface Found {
   /** 0 where there are no tables. */
   readonly format: number;
+  /** The process that wrote last. */
+  readonly writer: string;
   readonly hasSchema: boolean;
   readonly encoding: string;
 }
 
 export async function inspect(pool: pg.Pool): Promise<Found> {
-  const { rows } = await pool.query<Omit<Found, 'format'> & { hasTables: boolean }>(
+  const { rows } = await pool.query<Pick<Found, 'hasSchema' | 'encoding'> & { hasTables: boolean }>(
     `SELECT to_regnamespace('gatehouse') IS NOT NULL AS "hasSchema", to_regclass('gatehouse.format') IS NOT NULL AS "hasTables",
        current_setting('server_encoding') AS encoding`,
   );
   const { hasTables = false, hasSchema = false, encoding = '' } = rows[0] ?? {};
-  const stated = hasTables ? await pool.query<{ version: number }>('SELECT version FROM format') : undefined;
-  return { format: stated?.rows[0]?.version ?? 0, hasSchema, encoding };
+  const stated = hasTables ? await pool.query<{ version: number; writer: string }>('SELECT * FROM format') : undefined;
+  const { version: format = 0, writer = '' } = stated?.rows[0] ?? {};
+  return { format, writer, hasSchema, encoding };
 }
 
 /** All or nothing. A schema that is there already is used, which takes no right to create one. */
@@ -45,5 +48,5 @@ export async function migrate(pool: pg.Pool, { format, hasSchema }: Found): Prom
     ...MIGRATIONS.slice(format),
     `UPDATE format SET version = ${FORMAT}`,
   ];
-  await new PostgresDatabase(pool, BEGIN_IN_TURN).write(steps.map((step) => raw(step)));
+  await new PostgresDatabase(pool).write(steps.map((step) => raw(step)));
 }

@@ -16,12 +16,12 @@ const TRY_LOCK = `SELECT pg_try_advisory_lock(${LOCK_SPACE}, 1) AS "isOurs", (
  * token that had been revoked. The lock goes with its connection, and is taken again when that comes back.
  */
 export class ServerLock {
-  #lose: (() => void) | undefined;
-  /** Resolves if another process took the lock while the connection was down. */
-  readonly lost = new Promise<void>((resolve) => (this.#lose = resolve));
   #client: pg.Client | undefined;
   #pid: number | undefined;
   #isReleased = false;
+
+  /** Told if another process holds the lock when the connection comes back, and else given that connection. */
+  afterBreak: (client: pg.ClientBase | undefined) => unknown = () => undefined;
 
   constructor(private readonly url: string) {}
 
@@ -58,8 +58,7 @@ export class ServerLock {
   async #retake(): Promise<void> {
     while (!this.#isReleased) {
       const outcome = await this.#try().catch(() => 'not yet');
-      if (outcome === 'held by another') this.#lose?.();
-      if (outcome !== 'not yet') return;
+      if (outcome !== 'not yet') return void this.afterBreak(outcome === 'taken' ? this.#client : undefined);
       await sleep(RETRY_MS, undefined, { ref: false });
     }
   }

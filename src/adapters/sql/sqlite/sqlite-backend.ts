@@ -26,6 +26,11 @@ export function openSqlite(path: string, access: Access, minFreeBytes: number): 
   const directory = resolve(path);
   const fileOf = (name: string) => join(directory, `${name}.db`);
   const [events, tasks, traces] = [fileOf('events'), fileOf('tasks'), fileOf('traces')];
+  if (!holdsInstallation(directory) && [tasks, traces].some(hasContent)) {
+    throw new Error(
+      `${events} is missing from a data directory that has been used. Restore it, or empty the directory`,
+    );
+  }
   const release = access === 'read' ? undefined : lock(directory);
   const readOnly = access !== 'change';
   let log: SqliteDatabase<LogTables> | undefined;

@@ -7,6 +7,10 @@ export type DialFailure =
   | { readonly type: 'AgentUnreachable'; readonly detail: string }
   | { readonly type: 'AgentTimedOut'; readonly phase: 'connect' | 'first byte' | 'idle' };
 
+/** Why an origin needs confirming: a card moves calls there, or someone else chose it for a secret that is being given. */
+export type Doubt =
+  { readonly from: readonly string[] } | { readonly chosenAs: "the card's address" | 'the token URL' };
+
 /** Every expected failure. Only bugs throw. */
 export type Failure =
   | AccessFailure
@@ -28,7 +32,7 @@ export type Failure =
   | { readonly type: 'CardHasNoUrl' }
   | { readonly type: 'AddressGuarded'; readonly problem: string }
   | { readonly type: 'AddressIsGateway' }
-  | { readonly type: 'OriginUnconfirmed'; readonly from: readonly string[]; readonly to: readonly string[] }
+  | ({ readonly type: 'OriginUnconfirmed'; readonly to: readonly string[] } & Doubt)
   // Calls
   | { readonly type: 'AgentNotFound' }
   | { readonly type: 'AgentInactive' }

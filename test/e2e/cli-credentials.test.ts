@@ -29,7 +29,7 @@ test('an asset is made from a file as people save it, rotated from stdin, approv
     expect.stringContaining('used by weather'),
     expect.stringContaining('agent edit weather --approve-secrets'),
   ]);
-  await admin.ok('agent edit weather --approve-secrets');
+  await admin.ok(`agent edit weather --approve-secrets ${scene.upstream.origin}`);
   expect((await sentTo(agent))['x-key']).toBe('second');
   expect(await admin.ok('asset show Key')).toMatch(/Value +\*{4}\nUsed by +weather/);
   await admin.ok('asset remove Key');

@@ -85,8 +85,8 @@ export const linkFor = async (who, connection, body = {}) =>
 
 export const finish = (who, connection, proof) => who.post(`${connection.path}/authorize/finish`, { proof });
 
-export async function authorize(who, connection, visit = browse) {
-  const reply = await finish(who, connection, await visit(await linkFor(who, connection)));
+export async function authorize(who, connection, visit = browse, body = {}) {
+  const reply = await finish(who, connection, await visit(await linkFor(who, connection, body)));
   expect(reply.body.state, reply.text).toBe('Ready');
 }
 

@@ -5,6 +5,7 @@ const FLAGS: Readonly<Record<string, string>> = {
   agentCardUrl: '--card-url',
   agentCardJson: '--card',
   endpointUrl: '--endpoint-url',
+  approveSecrets: '--approve-secrets',
   confirmOrigin: '--confirm-origin',
   expiresAt: '--expires-at',
   traceId: '--trace-id',

@@ -35,14 +35,15 @@ function secondsIn(value: unknown): number | undefined {
 export function readTokenReply({ status, body }: JsonReply): Reply {
   if (status === undefined) return { outcome: 'failed', what: 'gave a reply that is too large' };
   const fields: JsonObject = isObject(body) ? body : {};
-  const { access_token, refresh_token, expires_in, token_type = 'bearer', error } = fields;
+  const { access_token, refresh_token, expires_in, token_type, error } = fields;
+  const type = token_type ?? 'bearer';
   const accessToken = status < 300 ? secretIn(access_token) : undefined;
   if (!accessToken) {
     const code = ERROR_CODES.find((each) => each === error);
     const outcome = status < 500 && GRANT_IS_GONE.includes(code ?? '') ? 'grantRefused' : 'failed';
     return { outcome, what: `answered HTTP ${status} ${code ? `with ${code}` : 'without a token'}` };
   }
-  if (typeof token_type !== 'string' || token_type.toLowerCase() !== 'bearer') {
+  if (typeof type !== 'string' || type.toLowerCase() !== 'bearer') {
     return { outcome: 'failed', what: 'issued a token that is not a bearer token' };
   }
   return {

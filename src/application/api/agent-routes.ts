@@ -17,7 +17,7 @@ const Milliseconds = integer(1, 24 * 60 * 60 * 1000);
 const Timeouts = struct({}, { connectMs: Milliseconds, firstByteMs: Milliseconds, idleMs: Milliseconds });
 const Tasks = oneOf(['private', 'shared']);
 const Version = oneOf(VERSIONS);
-const confirmOrigin = t.union([t.boolean, t.string], 'true, or the new origins with commas between them');
+export const confirmOrigin = t.union([t.boolean, t.string], 'true, or the new origins with commas between them');
 
 const editable = {
   name: Name,
@@ -34,7 +34,10 @@ const editable = {
   timeouts: Timeouts,
   confirmOrigin,
 };
-export const AgentChanges = struct({}, { ...editable, approveSecrets: t.boolean });
+export const AgentChanges = struct(
+  {},
+  { ...editable, approveSecrets: matching('the origins to trust, with commas between them', /^.{0,4096}$/) },
+);
 
 const summary = {
   id: AgentId,

@@ -2,6 +2,7 @@ import * as t from 'io-ts';
 import { integer, listOf, matching, nullable, oneOf, struct } from '../../domain/codec.js';
 import { CONNECTION_KINDS, ConnectionId } from '../../domain/credentials/connection.js';
 import { Name } from '../../domain/names.js';
+import { confirmOrigin } from './agent-routes.js';
 import { Instant, pageOf, revised, SearchQuery, textOfUpTo } from './common.js';
 import type { Route } from './route.js';
 
@@ -24,7 +25,7 @@ const terms = {
   audience: nullable(Line),
   externalId: matching('1 to 200 letters, digits, hyphens and underscores', /^[\w-]{1,200}$/),
 };
-export const ConnectionChanges = struct({}, { name: Name, isEnabled: t.boolean, ...terms });
+export const ConnectionChanges = struct({}, { name: Name, isEnabled: t.boolean, confirmOrigin, ...terms });
 
 const Connection = struct(
   {
@@ -96,7 +97,7 @@ export const connectionRoutes = {
     path: '/folders/{folderKey}/connections/{connectionId}/authorize',
     summary: 'Get a link that authorizes the connection in a browser',
     needs: MAY_CHANGE_CONNECTIONS,
-    body: struct({}, { returnPort: integer(1024, 65535) }),
+    body: struct({}, { returnPort: integer(1024, 65535), confirmOrigin }),
     reply: struct({ authorizationUrl: t.string, expiresAt: Instant }),
   },
   finishAuthorization: {

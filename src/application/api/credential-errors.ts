@@ -9,7 +9,9 @@ function wouldMove(f: Extract<CredentialFailure, { type: 'SecretWouldMove' }>): 
   if ('connection' in f)
     return `This would send the tokens of a shared connection to ${f.destination}. Do without it, or ${ASK}`;
   const secret =
-    'header' in f ? `value of the header ${f.header}` : `client secret of ${f.clientSecretOf}, under new terms,`;
+    'header' in f
+      ? `value of the header ${f.header}`
+      : `client secret or token URL's query of ${f.clientSecretOf}, under new terms,`;
   return `This would send the stored ${secret} to ${f.destination}. Give the value again, or ${ASK}`;
 }
 
@@ -24,6 +26,11 @@ export const CREDENTIAL_ERRORS: ErrorTable<CredentialFailure> = {
     (f) =>
       `${'asset' in f ? `The asset ${f.asset}` : 'The connection'} holds a secret that whoever chose the agent's address ` +
       'did not supply. The person who did, or someone with Secrets.Send, can edit the agent with approveSecrets.',
+  ],
+  ApprovalIncomplete: [
+    409,
+    (f) =>
+      `The agent's secrets would go to ${f.destinations.join(',')}. If you trust all of that, give it as approveSecrets.`,
   ],
   AssetForbidden: [
     403,

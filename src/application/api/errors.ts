@@ -35,7 +35,9 @@ const TABLE: ErrorTable<Failure> = {
   OriginUnconfirmed: [
     409,
     (f) =>
-      `The card sends calls and their credentials to ${f.to.join(', ')} instead of ${f.from.join(', ')}. ` +
+      ('from' in f
+        ? `The card sends calls and their credentials to ${f.to.join(', ')} instead of ${f.from.join(', ')}. `
+        : `This sends a secret of yours to ${f.to.join(', ')}, which someone else chose as ${f.chosenAs}. `) +
       'If that is right, repeat the request with confirmOrigin.',
   ],
 
@@ -71,7 +73,7 @@ const TABLE: ErrorTable<Failure> = {
   AgentRejectedCredential: [
     502,
     (f) =>
-      `The agent answered ${f.status} to the gateway's credential, not to your token. An editor must check its headers or connection.`,
+      `The agent answered ${f.status} to the gateway's credential, not to your token. Check your own connection for it, or ask an editor to check the agent's.`,
   ],
   AgentFailed: [502, (f) => `The agent answered HTTP ${f.status} instead of a JSON-RPC reply.`],
   AgentBusy: [(f) => f.status, (f) => `The agent answered HTTP ${f.status}. Try again later.`],

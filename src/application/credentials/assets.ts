@@ -1,5 +1,6 @@
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { mayKnow } from '../../domain/credentials/approval.js';
 import * as decide from '../../domain/credentials/asset.js';
 import { assetNamed, folderAssets, type Asset, type AssetType } from '../../domain/credentials/asset.js';
 import { invalidInput } from '../../domain/failure.js';
@@ -9,11 +10,13 @@ import { MASK, Secret, type Sealed } from '../../domain/secret.js';
 import { ASSET_VALUES } from '../api/asset-routes.js';
 import { decode } from '../api/decode.js';
 import { fail, found, newId, type Attempt } from '../effects.js';
+import type { AssetStore } from '../ports/external-stores.js';
 import type { Services } from '../services.js';
 import { listPage, type UseCase } from '../use-case.js';
 import { isApproved } from './agent-warnings.js';
 import { assetStoreOf } from './asset-reader.js';
 import { secretsOfAsset } from './credential-index.js';
+import { editorOf, type EditorNeeds } from './editor.js';
 import { NewValues, reentryOf } from './new-values.js';
 
 type Needs = 'journals' | 'sealed';
@@ -64,6 +67,9 @@ const sealValue = (values: NewValues, type: AssetType, value: unknown, stored?: 
     TE.flatMap(() => values.secret(new Secret(JSON.stringify(value)), stored)),
   );
 
+const keptElsewhere = ({ name }: AssetStore) =>
+  invalidInput(`this folder takes its assets from ${name}, so set the asset there`);
+
 export const listAssets: UseCase<'listAssets', Needs> =
   (services) =>
   (_, { params, query }) =>
@@ -81,7 +87,7 @@ export const createAsset: UseCase<'createAsset', Needs | 'externalStores'> =
   (services) =>
   (caller, { params: { folderKey }, body: { name, type: valueType, description = '', ...given } }) => {
     const store = assetStoreOf(services.externalStores, folderKey);
-    if (store) return fail(invalidInput(`this folder takes its assets from ${store.name}, so create the asset there`));
+    if (store) return fail(keptElsewhere(store));
     const id = newId();
     const values = new NewValues(services.sealed, secretsOfAsset(id));
     return pipe(
@@ -92,10 +98,13 @@ export const createAsset: UseCase<'createAsset', Needs | 'externalStores'> =
     );
   };
 
-export const editAsset: UseCase<'editAsset', Needs> =
+export const editAsset: UseCase<'editAsset', Needs | EditorNeeds> =
   (services) =>
   (caller, { params, body: { description, ...given }, ifMatch }) =>
-    TE.flatMap(locate(services, params), ({ id, revision, valueType, value: stored }) => {
+    TE.flatMap(locate(services, params), ({ id, revision, valueType, setBy, value: current }) => {
+      const store = assetStoreOf(services.externalStores, params.folderKey);
+      if (store) return fail(keptElsewhere(store));
+      const stored = mayKnow(editorOf(services, caller, params.folderKey), setBy) ? current : undefined;
       const values = new NewValues(services.sealed, secretsOfAsset(id));
       const isKept = given.value === undefined || given.value === MASK;
       return pipe(
@@ -103,7 +112,7 @@ export const editAsset: UseCase<'editAsset', Needs> =
         TE.flatMap((value: Sealed | undefined) => {
           const edit = decide.editAsset({ value, description }, caller.actor.id);
           // A reference that was kept for being the same says nothing of a value that has been replaced since.
-          const decision = value === stored ? unlessChangedSince({ revision }, edit) : edit;
+          const decision = value === current ? unlessChangedSince({ revision }, edit) : edit;
           const command = folderAssets.on(id, ifRevisionIs(ifMatch, decision));
           return services.journals.assets.execute(params.folderKey, caller, command, values.added);
         }),

@@ -1,10 +1,9 @@
 import * as E from 'fp-ts/lib/Either.js';
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import { recordAuthorization } from '../../domain/credentials/connection-decisions.js';
+import { mayEntrust, recordAuthorization } from '../../domain/credentials/connection-decisions.js';
 import { folderConnections } from '../../domain/credentials/connection.js';
 import { invalidInput } from '../../domain/failure.js';
-import { unlessChangedSince } from '../../domain/revisions.js';
 import { CALLBACK_PATH } from '../api/connection-routes.js';
 import { instantOf } from '../effects.js';
 import type { UseCase } from '../use-case.js';
@@ -28,10 +27,11 @@ export const startAuthorization: UseCase<
   'credentialIndex' | 'authorizationLinks' | 'publicUrl'
 > =
   (services) =>
-  (caller, { params, body: { returnPort } }) => {
+  (caller, { params, body: { returnPort, confirmOrigin } }) => {
     const redirectUri = services.publicUrl() + CALLBACK_PATH;
     return pipe(
       findToAuthorize(services, caller, params),
+      TE.tapEither(({ placed }) => mayEntrust(placed.connection, caller.actor.id, confirmOrigin)),
       TE.bind('link', ({ placed }) =>
         services.authorizationLinks.issue(placed.connection, { askedBy: caller.actor.id, redirectUri, returnPort }),
       ),
@@ -71,7 +71,7 @@ export const finishAuthorization: UseCase<'finishAuthorization', ViewNeeds | 'jo
       ),
       TE.mapError(inDetail),
       TE.flatMap(({ placed: { folderKey, connection }, author, grantId }) => {
-        const decision = unlessChangedSince(connection, recordAuthorization(grantId, caller.actor.id));
+        const decision = recordAuthorization(grantId, caller.actor.id, connection.terms);
         return services.journals.connections.execute(folderKey, author, folderConnections.on(connection.id, decision));
       }),
       TE.flatMap(() => showConnection(services, caller, params.connectionId)),

@@ -73,7 +73,7 @@ export function showConnection(
 ): Attempt<ReplyOf<'getConnection'>> {
   const placed = services.credentialIndex.connection(id);
   if (!placed) return fail({ type: 'NotFound', what: 'connection' });
-  const { owner, terms, clientSecret, authorization, ...plain } = placed.connection;
+  const { owner, terms, termsSet, clientSecret, authorization, ...plain } = placed.connection;
   const isTrusted = seesTerms(caller, placed);
   return pipe(
     troubleWith(services, placed),

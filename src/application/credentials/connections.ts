@@ -1,5 +1,6 @@
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { mayKnow } from '../../domain/credentials/approval.js';
 import * as decide from '../../domain/credentials/connection-decisions.js';
 import { DISABLED, folderConnections, isVisibleTo, type ConnectionId } from '../../domain/credentials/connection.js';
 import { ifRevisionIs, unlessChangedSince } from '../../domain/revisions.js';
@@ -10,7 +11,7 @@ import { showConnection, type ViewNeeds } from './connection-views.js';
 import { allKeptFor, grantSlotOf, secretsOfConnection } from './credential-index.js';
 import { editorOf, type EditorNeeds } from './editor.js';
 import { inDetail } from './in-detail.js';
-import { findConnection, findToChange, stewardOf } from './locate-connection.js';
+import { authorOfRemoval, findConnection, findToChange, stewardOf } from './locate-connection.js';
 import { NewValues } from './new-values.js';
 import { readTerms } from './read-terms.js';
 
@@ -43,11 +44,14 @@ export const createConnection: UseCase<'createConnection', Needs> =
     return pipe(
       TE.fromEither(stewardOf(caller, folderKey, owner)),
       TE.flatMap((author) =>
-        TE.flatMap(readTerms(kind, given, undefined, values), ({ terms, clientSecret = null }) => {
-          const connection = { id, name, owner, isEnabled, terms, clientSecret };
-          const decision = decide.createConnection(connection, editorOf(services, caller, folderKey));
-          return services.journals.connections.execute(folderKey, author, decision, values.added);
-        }),
+        TE.flatMap(
+          readTerms(kind, given, undefined, values, () => false),
+          ({ terms, clientSecret = null }) => {
+            const connection = { id, name, owner, isEnabled, terms, clientSecret };
+            const decision = decide.createConnection(connection, editorOf(services, caller, folderKey));
+            return services.journals.connections.execute(folderKey, author, decision, values.added);
+          },
+        ),
       ),
       TE.flatMap(() => showConnection(services, caller, id)),
     );
@@ -55,14 +59,15 @@ export const createConnection: UseCase<'createConnection', Needs> =
 
 export const editConnection: UseCase<'editConnection', Needs> =
   (services) =>
-  (caller, { params, body: { name, isEnabled, ...given }, ifMatch }) => {
+  (caller, { params, body: { name, isEnabled, confirmOrigin, ...given }, ifMatch }) => {
+    const editor = editorOf(services, caller, params.folderKey);
     const { folderKey, connectionId: id } = params;
     const values = new NewValues(services.sealed, secretsOfConnection(id));
     return TE.flatMap(TE.fromEither(findToChange(services, caller, params)), ({ placed: { connection }, author }) =>
       pipe(
-        readTerms(connection.terms.kind, given, connection, values),
+        readTerms(connection.terms.kind, given, connection, values, (setBy) => mayKnow(editor, setBy)),
         TE.flatMap((read) => {
-          const edit = decide.editConnection({ name, isEnabled, ...read }, editorOf(services, caller, folderKey));
+          const edit = decide.editConnection({ name, isEnabled, ...read }, editor, confirmOrigin);
           const decision = folderConnections.on(id, ifRevisionIs(ifMatch, unlessChangedSince(connection, edit)));
           return services.journals.connections.execute(folderKey, author, decision, values.added);
         }),
@@ -79,8 +84,8 @@ export const removeConnection: UseCase<'removeConnection', Needs> =
   (services) =>
   (caller, { params, ifMatch }) =>
     pipe(
-      TE.fromEither(findToChange(services, caller, params)),
-      TE.flatMap(({ author }) => {
+      TE.fromEither(authorOfRemoval(services, caller, params)),
+      TE.flatMap((author) => {
         const decision = folderConnections.on(params.connectionId, ifRevisionIs(ifMatch, decide.removeConnection));
         return services.journals.connections.execute(params.folderKey, author, decision);
       }),

@@ -70,9 +70,8 @@ export class Grants {
       TE.flatMap(this.slots.read(grantSlotOf(connection.id)), (slot) => {
         const grant = grantIn(slot, connection);
         if (!grant) return AUTHORIZE_AGAIN;
-        const isFresh = this.now() < grant.freshUntil;
-        if (grant.refreshToken === undefined) return isFresh ? TE.right(tokenOf(grant)) : AUTHORIZE_AGAIN;
-        if (isFresh && grant.accessToken !== rejected?.reveal()) return TE.right(tokenOf(grant));
+        if (this.now() < grant.freshUntil && grant.accessToken !== rejected?.reveal()) return TE.right(tokenOf(grant));
+        if (grant.refreshToken === undefined) return AUTHORIZE_AGAIN;
 
         const renewal = { grant_type: 'refresh_token', refresh_token: grant.refreshToken };
         return TE.flatMap(this.requestTokens(placed, client, renewal), (result) => {

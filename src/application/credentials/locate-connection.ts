@@ -1,6 +1,6 @@
 import * as E from 'fp-ts/lib/Either.js';
 import { pipe } from 'fp-ts/lib/function.js';
-import { authorize } from '../../domain/access/authorization.js';
+import { authorize, canEnter } from '../../domain/access/authorization.js';
 import { isVisibleTo, type Connection } from '../../domain/credentials/connection.js';
 import type { Failure } from '../../domain/failure.js';
 import type { FolderKey } from '../../domain/names.js';
@@ -53,3 +53,20 @@ export const findToChange = (services: Needs, caller: Caller, params: Parameters
     E.bindTo('placed'),
     E.bind('author', ({ placed }) => stewardOf(caller, placed.folderKey, placed.connection.owner)),
   );
+
+/** Those who manage a folder's connections may also remove the personal one of someone who has left, or is disabled. */
+export function authorOfRemoval(
+  services: Needs,
+  caller: Caller,
+  params: { connectionId: string; folderKey: FolderKey },
+) {
+  const { access } = caller.tenant;
+  const placed = services.credentialIndex.connection(params.connectionId);
+  const owner = placed?.folderKey === params.folderKey ? placed.connection.owner : null;
+  const isAbandoned =
+    owner !== null && !(access.users.get(owner)?.isActive && canEnter(access, owner, params.folderKey));
+  const manager = stewardOf(caller, params.folderKey, null);
+  return isAbandoned && E.isRight(manager)
+    ? manager
+    : E.map(({ author }: { author: Caller }) => author)(findToChange(services, caller, params));
+}

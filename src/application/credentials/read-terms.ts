@@ -5,6 +5,7 @@ import type * as t from 'io-ts';
 import type { Connection, Terms } from '../../domain/credentials/connection.js';
 import type { ConnectionEdit } from '../../domain/credentials/connection-decisions.js';
 import { invalidInput, type Failure } from '../../domain/failure.js';
+import type { IdentityId } from '../../domain/names.js';
 import { readUrl, type Address } from '../../domain/network/address.js';
 import { MASK, Secret, type Sealed } from '../../domain/secret.js';
 import type { ConnectionChanges } from '../api/connection-routes.js';
@@ -12,7 +13,9 @@ import { fail, type Attempt } from '../effects.js';
 import { readAddress } from '../remote-agent/read-changes.js';
 import type { NewValues } from './new-values.js';
 
-type Given = Omit<t.TypeOf<typeof ConnectionChanges>, 'name' | 'isEnabled'>;
+type Given = Omit<t.TypeOf<typeof ConnectionChanges>, 'name' | 'isEnabled' | 'confirmOrigin'>;
+/** Whether the editor may know a value that this identity set, and so have theirs compared with it. */
+type Knows = (setBy: IdentityId | undefined) => boolean;
 type Field = keyof Given;
 
 const OAUTH = { required: ['tokenUrl', 'clientId'], optional: ['clientAuthentication', 'scope', 'audience'] } as const;
@@ -33,25 +36,36 @@ function checkFields(kind: Terms['kind'], given: Given, stored: Connection | und
   return missing ? E.left(invalidInput(`${missing} is required for a connection of kind ${kind}`)) : E.right(undefined);
 }
 
-function readClientSecret({ clientSecret }: Given, stored: Connection | undefined, values: NewValues) {
+function readClientSecret({ clientSecret }: Given, stored: Connection | undefined, values: NewValues, knows: Knows) {
   const kept = stored?.clientSecret?.value;
   if (clientSecret === MASK && !kept)
     return fail(invalidInput('clientSecret is a mask, and there is no stored one to keep'));
   const secret: Attempt<Sealed | null | undefined> =
     typeof clientSecret === 'string' && clientSecret !== MASK
-      ? values.secret(new Secret(clientSecret), kept)
+      ? values.secret(new Secret(clientSecret), knows(stored?.clientSecret?.setBy) ? kept : undefined)
       : TE.right(clientSecret === null ? null : undefined);
   return secret;
 }
 
-function readTokenUrl(text: string | undefined, stored: Address | undefined, values: NewValues): Attempt<Address> {
+function readTokenUrl(
+  text: string | undefined,
+  stored: Address | undefined,
+  values: NewValues,
+  isKnown: boolean,
+): Attempt<Address> {
   return TE.flatMap(TE.fromEither<Failure, URL | undefined>(readAddress('tokenUrl', text, stored)), (url) => {
-    if (url) return values.address(url, stored);
+    if (url) return values.address(url, isKnown ? stored : undefined);
     return stored ? TE.right(stored) : fail(invalidInput('tokenUrl is required'));
   });
 }
 
-function termsOf(kind: Terms['kind'], given: Given, stored: Terms | undefined, values: NewValues): Attempt<Terms> {
+function termsOf(
+  kind: Terms['kind'],
+  given: Given,
+  stored: Terms | undefined,
+  values: NewValues,
+  isKnown: boolean,
+): Attempt<Terms> {
   const { tokenUrl: urlText, ...plain } = given;
   const {
     clientId = '',
@@ -63,7 +77,7 @@ function termsOf(kind: Terms['kind'], given: Given, stored: Terms | undefined, v
   if (kind === 'integration-service') return TE.right({ kind, externalId: rest.externalId ?? '' });
 
   const storedUrl = stored && 'tokenUrl' in stored ? stored.tokenUrl : undefined;
-  return TE.flatMapEither(readTokenUrl(urlText, storedUrl, values), (tokenUrl): E.Either<Failure, Terms> => {
+  return TE.flatMapEither(readTokenUrl(urlText, storedUrl, values, isKnown), (tokenUrl): E.Either<Failure, Terms> => {
     const client = { tokenUrl, clientId, clientAuthentication, scope, audience };
     if (kind === 'client-credentials') return E.right({ kind, ...client });
     return pipe(
@@ -79,10 +93,11 @@ export const readTerms = (
   given: Given,
   stored: Connection | undefined,
   values: NewValues,
+  knows: Knows,
 ): Attempt<Pick<ConnectionEdit, 'clientSecret'> & { readonly terms: Terms }> =>
   pipe(
     TE.fromEither(checkFields(kind, given, stored)),
-    TE.flatMap(() => termsOf(kind, given, stored?.terms, values)),
+    TE.flatMap(() => termsOf(kind, given, stored?.terms, values, knows(stored?.termsSet.by))),
     TE.bindTo('terms'),
-    TE.bind('clientSecret', () => readClientSecret(given, stored, values)),
+    TE.bind('clientSecret', () => readClientSecret(given, stored, values, knows)),
   );

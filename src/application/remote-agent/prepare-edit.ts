@@ -1,7 +1,8 @@
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import type { AgentCard } from '../../domain/a2a/card.js';
-import type { Editor } from '../../domain/credentials/approval.js';
+import { mayKnow, type Editor } from '../../domain/credentials/approval.js';
+import { hidesNothing } from '../../domain/credentials/references.js';
 import type { AgentId, FolderKey } from '../../domain/names.js';
 import { credentialsFor, type CredentialsEdit } from '../../domain/remote-agent/agent-credentials.js';
 import type { AgentEdit } from '../../domain/remote-agent/decisions.js';
@@ -66,7 +67,10 @@ function newEndpoints({ agent, changes: { endpointUrl } }: Draft, card: AgentCar
 
 /** Does the I/O of a registration or an edit: it gets the card, and seals whatever is new. */
 export function prepareEdit(services: Pick<Services, EditNeeds>, caller: Caller, draft: Draft): Attempt<PreparedEdit> {
-  const { agent, changes } = draft;
+  const { agent, editor, changes } = draft;
+  const comparable = agent?.headers.filter(
+    ({ setBy, references }) => hidesNothing(references) || mayKnow(editor, setBy),
+  );
   const { connectionId } = changes.settings;
   const connectionCheck: Attempt<unknown> =
     connectionId && connectionId !== agent?.connection?.id
@@ -84,7 +88,7 @@ export function prepareEdit(services: Pick<Services, EditNeeds>, caller: Caller,
 
   return pipe(
     connectionCheck,
-    TE.flatMap(() => field('headers', changes.headers, (given) => values.headers(given, agent?.headers ?? []))),
+    TE.flatMap(() => field('headers', changes.headers, (given) => values.headers(given, comparable ?? []))),
     TE.map((headers) => ({ settings: { ...changes.settings, ...headers } })),
     TE.bind('card', ({ settings }) => obtainCard(services, caller, draft, settings, values)),
     TE.tapEither(({ card }) => refuseOwnAddress(services.publicUrl(), newEndpoints(draft, card))),

@@ -26,7 +26,7 @@ export function agentSummary(
   caller: Principal,
   placed: Placed,
 ) {
-  const { card, cardUrl, endpointUrl, headers, connection, ...plain } = placed.agent;
+  const { card, cardUrl, cardChosenBy, endpointUrl, headers, connection, ...plain } = placed.agent;
   const a2aUrl = prepared.urlOf(placed);
   return {
     ...plain,

@@ -24,6 +24,10 @@ export interface Approval {
   readonly heldSecretsSend: boolean;
 }
 
+/** For anyone else, a value that they give counts as new without being compared, so that no reply confirms a guess. */
+export const mayKnow = (editor: Pick<Editor, 'id' | 'maySendSecrets'>, setBy: IdentityId | undefined): boolean =>
+  editor.maySendSecrets || editor.id === setBy;
+
 export const approvalFor = (approvals: readonly Approval[], destination: string): Approval | undefined =>
   approvals.find((approval) => approval.destination === destination);
 

@@ -38,6 +38,8 @@ export interface Connection extends Entry {
   readonly owner: IdentityId | null;
   readonly isEnabled: boolean;
   readonly terms: Terms;
+  /** Who last changed the terms, and so knows the query of the token URL. */
+  readonly termsSet: { readonly by: IdentityId; readonly heldSecretsSend: boolean };
   readonly clientSecret: { readonly value: Sealed; readonly setBy: IdentityId } | null;
   /** Who last consented at the provider. The tokens that this gave are stored apart, and bound to `grantId`. */
   readonly authorization: { readonly grantId: string; readonly by: IdentityId } | null;
@@ -46,7 +48,7 @@ export interface Connection extends Entry {
 export type ConnectionEvent =
   | Sets<'ConnectionCreated', Connection, Exclude<keyof Connection, keyof Entry>>
   | Sets<'ConnectionRenamed', Connection, 'name'>
-  | Sets<'ConnectionReconfigured', Connection, 'terms' | 'clientSecret' | 'authorization'>
+  | Sets<'ConnectionReconfigured', Connection, 'terms' | 'termsSet' | 'clientSecret' | 'authorization'>
   | Sets<'ConnectionSecretChanged', Connection, 'clientSecret'>
   | Sets<'ConnectionAuthorized', Connection, 'authorization'>
   | Sets<'ConnectionEnabled' | 'ConnectionDisabled', Connection, 'isEnabled'>
@@ -71,9 +73,12 @@ export const folderConnections = registerOf<Connection, ConnectionEvent>({
 
 export const isVisibleTo = ({ owner }: Connection, who: IdentityId): boolean => owner === null || owner === who;
 
-/** Who could get the connection's tokens without the gateway. */
-export const keeperOf = ({ owner, authorization, clientSecret }: Connection): IdentityId | undefined =>
-  owner ?? authorization?.by ?? clientSecret?.setBy;
+/** Who could get the connection's tokens without the gateway. It takes the operator's credential to get an external one's. */
+export function keeperOf({ owner, authorization, clientSecret, terms, termsSet }: Connection): IdentityId | undefined {
+  if (terms.kind === 'integration-service') return undefined;
+  const knowsQuery = !terms.tokenUrl.query || termsSet.by === clientSecret?.setBy;
+  return owner ?? authorization?.by ?? (knowsQuery ? clientSecret?.setBy : undefined);
+}
 
 /** A connection as an agent's default, or as one caller's own. */
 export interface ConnectionUse {

@@ -9,6 +9,7 @@ export type CredentialFailure =
       SecretRef | { readonly header: string } | { readonly clientSecretOf: string }
     ))
   | ({ readonly type: 'SecretNotApproved' } & SecretRef)
+  | { readonly type: 'ApprovalIncomplete'; readonly destinations: readonly string[] }
   | { readonly type: 'AssetForbidden'; readonly asset: string }
   | { readonly type: 'AssetUnavailable'; readonly asset: string; readonly problem: string; readonly detail: string }
   | { readonly type: 'ConnectionUnavailable'; readonly problem: string; readonly detail: string }

@@ -1,6 +1,7 @@
 import * as E from 'fp-ts/lib/Either.js';
 import { pipe } from 'fp-ts/lib/function.js';
 import { approve, type Approval, type Editor } from '../credentials/approval.js';
+import { namesAll } from '../credentials/confirmation.js';
 import type { ConnectionId, ConnectionUse } from '../credentials/connection.js';
 import type { Failure } from '../failure.js';
 import type { Sealed } from '../secret.js';
@@ -13,8 +14,8 @@ export type Credentials = Pick<Configuration, 'headers' | 'connection'>;
 export interface CredentialsEdit {
   readonly headers?: readonly HeaderInput<Sealed>[];
   readonly connectionId?: ConnectionId | null;
-  /** Replaces the standing approvals with the editor's. It is never implied, so nobody approves by accident. */
-  readonly approveSecrets?: boolean;
+  /** Replaces the standing approvals with the editor's. It names the origins, so nobody approves one that they have not seen. */
+  readonly approveSecrets?: string;
 }
 
 /** The stored headers that an edit keeps without giving their values again. */
@@ -31,8 +32,12 @@ export function credentialsFor(
   edit: CredentialsEdit,
   editor: Editor,
 ): E.Either<Failure, Credentials> {
+  const { approveSecrets } = edit;
+  if (approveSecrets !== undefined && !namesAll(approveSecrets, destinations)) {
+    return E.left({ type: 'ApprovalIncomplete', destinations });
+  }
   const stored = agent?.headers ?? [];
-  const standing = (approvals: readonly Approval[] | undefined) => (edit.approveSecrets ? [] : approvals);
+  const standing = (approvals: readonly Approval[] | undefined) => (approveSecrets === undefined ? approvals : []);
 
   const approveHeader = (header: Header): E.Either<Failure, Header> => {
     const assets = header.references?.assets.map((asset) => ({ asset }));

@@ -2,12 +2,14 @@ import * as E from 'fp-ts/lib/Either.js';
 import { pipe } from 'fp-ts/lib/function.js';
 import type { Decision } from '../aggregate.js';
 import type { Editor } from '../credentials/approval.js';
+import { confirmed, type Confirmation } from '../credentials/confirmation.js';
 import type { Failure } from '../failure.js';
 import type { AgentId, Slug } from '../names.js';
 import { originOf } from '../network/address.js';
 import { thatChange } from '../revisions.js';
 import { credentialsFor, type Credentials, type CredentialsEdit } from './agent-credentials.js';
-import { confirmed, downgrades, newDestinations, type Confirmation } from './moves.js';
+import type { Header } from './headers.js';
+import { downgrades, newCallDestinations, newDestinations } from './moves.js';
 import {
   callDestinations,
   credentialDestinations,
@@ -36,7 +38,7 @@ const DEFAULTS = {
 } satisfies Partial<Configuration>;
 
 const confirmedIfDowngraded = (before: Location | undefined, after: Location, confirmation: Confirmation) =>
-  confirmed(after.cardUrl ? [originOf(after.cardUrl)] : [], downgrades(before, after), confirmation);
+  confirmed({ from: after.cardUrl ? [originOf(after.cardUrl)] : [] }, downgrades(before, after), confirmation);
 
 export function registerAgent(
   { id, headers, connectionId, approveSecrets, ...registration }: Registration,
@@ -71,6 +73,16 @@ function changesBetween(before: RemoteAgent, after: Configuration): AgentChanged
   ]);
 }
 
+/** A refresh sends an agent's credentials to its card's host, which someone who gives a secret for its endpoint may not expect. */
+function unlookedFor(before: RemoteAgent, after: Configuration, editor: Editor): string[] {
+  const isKnown = ({ value }: Header) => before.headers.some((header) => header.value.id === value.id);
+  const addsSecret =
+    !after.headers.every(isKnown) || (after.connection && after.connection.id !== before.connection?.id);
+  if (!addsSecret || !after.cardUrl || after.cardUrl !== before.cardUrl || before.cardChosenBy === editor.id) return [];
+  const called = [before, after].flatMap(callDestinations);
+  return [originOf(after.cardUrl)].filter((origin) => !called.includes(origin));
+}
+
 export const editAgent =
   (edit: AgentEdit, editor: Editor, confirmation: Confirmation): Decision<RemoteAgent, AgentEvent> =>
   (agent) =>
@@ -78,6 +90,7 @@ export const editAgent =
       credentialsFor(credentialDestinations({ ...agent, ...edit }), agent, edit, editor),
       E.map((credentials) => ({ ...agent, ...edit, ...credentials })),
       E.tap((after) => confirmedIfDowngraded(agent, after, confirmation)),
+      E.tap((after) => confirmed({ chosenAs: "the card's address" }, unlookedFor(agent, after, editor), confirmation)),
       E.map((after) => changesBetween(agent, after)),
     );
 
@@ -94,10 +107,11 @@ export const refreshCard =
     if (card.document.id === agent.card.document.id) return E.right([]);
 
     const after = { ...agent, card };
-    const hasCredentials = agent.headers.length > 0 || agent.connection !== null || isAttachedTo;
+    const hasCredentials = agent.headers.length > 0 || agent.connection !== null;
     const moves = hasCredentials ? newDestinations(agent, callDestinations(after)) : [];
+    const detaching = isAttachedTo ? newCallDestinations(agent, after) : [];
     return pipe(
-      confirmed(callDestinations(agent), [...moves, ...downgrades(agent, after)], confirmation),
+      confirmed({ from: callDestinations(agent) }, [...moves, ...detaching, ...downgrades(agent, after)], confirmation),
       E.flatMap(() => credentialsFor(credentialDestinations(after), agent, {}, editor)),
       E.map((credentials) => [
         { type: 'CardRefreshed', subject: agent.id, card },

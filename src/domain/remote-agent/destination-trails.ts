@@ -11,7 +11,7 @@ export class DestinationTrails {
 
   constructor(private readonly tenantId: TenantId) {}
 
-  /** Takes note of each revision of each agent. */
+  /** Takes note of each revision that may have moved an agent. */
   record(agent: RemoteAgent): void {
     const trail = new Set([...callDestinations(agent), ...(this.#trails.get(agent.id) ?? [])]);
     this.#trails.set(agent.id, trail);

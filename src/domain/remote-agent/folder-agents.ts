@@ -2,7 +2,7 @@ import * as E from 'fp-ts/lib/Either.js';
 import type { Aggregate, Decision } from '../aggregate.js';
 import { Catalog } from '../catalog.js';
 import { nameKey, type AgentId, type IdentityId } from '../names.js';
-import { newDestinations } from './moves.js';
+import { newCallDestinations, newDestinations } from './moves.js';
 import {
   credentialDestinations,
   evolveAgent,
@@ -87,7 +87,8 @@ export const keepingUnique =
 /** Callers attached their connections for the destinations that the agent had, so a move detaches them first. */
 function detachingOnMove(folder: FolderAgents, agent: RemoteAgent, events: readonly FolderEvent[]): FolderEvent[] {
   const after = events.reduce<Location>((location, event) => ({ ...location, ...event }), agent);
-  const hasMoved = newDestinations(agent, credentialDestinations(after)).length > 0;
+  const hasMoved =
+    [...newCallDestinations(agent, after), ...newDestinations(agent, credentialDestinations(after))].length > 0;
   const attached = hasMoved ? attachmentsOf(folder, agent.id) : [];
   return [...attached.map((attachment) => detachment(agent.id, attachment, 'agent moved')), ...events];
 }

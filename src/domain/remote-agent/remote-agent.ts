@@ -2,7 +2,7 @@ import type { Version } from '../a2a/version.js';
 import type { Stamp } from '../aggregate.js';
 import type { ConnectionUse } from '../credentials/connection.js';
 import type { Timeouts } from '../limits.js';
-import type { AgentId, Instant, Name, Slug } from '../names.js';
+import type { AgentId, IdentityId, Instant, Name, Slug } from '../names.js';
 import { originOf, type Address } from '../network/address.js';
 import type { Sealed } from '../secret.js';
 import type { Header } from './headers.js';
@@ -45,6 +45,8 @@ export interface Configuration {
 export interface RemoteAgent extends Configuration {
   readonly id: AgentId;
   readonly slug: Slug;
+  /** Who last gave the card or its URL. */
+  readonly cardChosenBy: IdentityId | undefined;
   readonly revision: number;
   readonly createdAt: Instant;
   readonly updatedAt: Instant;
@@ -76,14 +78,15 @@ type AgentRegistered = Sets<'AgentRegistered', Exclude<keyof Configuration, 'con
 export type AgentEvent = AgentRegistered | AgentChanged | Sets<'AgentRemoved', never>;
 
 export function evolveAgent(agent: RemoteAgent | undefined, event: AgentEvent, stamp: Stamp): RemoteAgent | undefined {
-  const { at, revision } = stamp;
+  const { at, revision, actor } = stamp;
+  const cardChosenBy = 'id' in actor ? actor.id : undefined;
   if (event.type === 'AgentRegistered') {
     const { type, subject, ...registration } = event;
-    return { id: subject, revision, createdAt: at, updatedAt: at, connection: null, ...registration };
+    return { id: subject, revision, createdAt: at, updatedAt: at, cardChosenBy, connection: null, ...registration };
   }
   if (agent === undefined || event.type === 'AgentRemoved') return undefined;
   const { type, subject, ...change } = event;
-  return { ...agent, ...change, revision, updatedAt: at };
+  return { ...agent, ...change, revision, updatedAt: at, ...('cardUrl' in change && { cardChosenBy }) };
 }
 
 export type Location = Pick<Configuration, 'card' | 'cardUrl' | 'endpointUrl'>;

@@ -1,7 +1,15 @@
 import { beforeEach, expect, test } from 'vitest';
 import { Secret } from '../../../src/domain/secret.js';
 import { call } from '../../support/a2a.js';
-import { embedWithClock, header, newAsset, newConnection, receivedBy, sentOnCall } from '../../support/credentials.js';
+import {
+  attach,
+  embedWithClock,
+  header,
+  newAsset,
+  newConnection,
+  receivedBy,
+  sentOnCall,
+} from '../../support/credentials.js';
 import { expectRefusal } from '../../support/scene.js';
 
 let gateway, admin, folder, mapped, asked, answer;
@@ -89,7 +97,11 @@ test('only Secrets.Send opens an external store, whatever a developer set up bef
   mapped.push(folder);
 
   expectRefusal(await call(agent.a2aUrl, developer.token), 502, 'SECRET_NOT_APPROVED');
-  expectRefusal(await developer.patch(agent.path, { approveSecrets: true }), 403, 'SECRET_WOULD_MOVE');
+  expectRefusal(
+    await developer.patch(agent.path, { approveSecrets: gateway.upstream.origin }),
+    403,
+    'SECRET_WOULD_MOVE',
+  );
   const asset = { name: 'Other', type: 'Text', value: 'x' };
   expectRefusal(await developer.post(`/folders/${folder}/assets`, asset), 400, 'INVALID_INPUT', 'The store');
   const personal = { name: 'Mine', personal: true, ...EXTERNAL };
@@ -102,4 +114,11 @@ test('only Secrets.Send opens an external store, whatever a developer set up bef
   const { id } = await newConnection(admin, folder, EXTERNAL);
   expectRefusal(await developer.patch(agent.path, { connectionId: id }), 403, 'SECRET_WOULD_MOVE');
   expect(asked).toEqual([]);
+});
+
+test('a personal external connection goes to no new server once its owner has lost Secrets.Send', async () => {
+  const owner = await admin.newUser(folder, ['Folder Administrator']);
+  const connection = await newConnection(owner, folder, { ...EXTERNAL, personal: true });
+  await admin.put(`/folders/${folder}/members/${owner.id}`, { roles: ['Automation Developer'] });
+  expectRefusal(await attach(owner, await gateway.newAgent({}, owner), connection), 403, 'SECRET_WOULD_MOVE');
 });

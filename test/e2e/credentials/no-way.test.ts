@@ -5,6 +5,7 @@ import {
   anotherServer,
   attach,
   authorize,
+  browse,
   configurationOf,
   header,
   newAsset,
@@ -52,7 +53,7 @@ describe.each(['asset', 'connection'])("an administrator's %s", (kind) => {
     const agent = await atTheirs();
     expectWouldMove(await developer.patch(agent.path, fields));
     expectWouldMove(
-      await developer.patch(agent.path, { ...fields, agentCardUrl: theirs.cardUrl, approveSecrets: true }),
+      await developer.patch(agent.path, { ...fields, agentCardUrl: theirs.cardUrl, approveSecrets: theirs.origin }),
     );
     expect(receivedBy(theirs)).toEqual([]);
   });
@@ -128,13 +129,15 @@ describe('an asset', () => {
     const edited = await scene.admin.patch(agent.path, { description: 'Edited', headers: agent.headers });
     expect(edited.body.warnings).toEqual([expect.stringContaining('approveSecrets')]);
     expect((await scene.admin.get(byName)).body.usedBy).toEqual([{ slug: agent.slug, isApproved: false }]);
-    expectWouldMove(await developer.patch(agent.path, { approveSecrets: true }));
+    expectWouldMove(await developer.patch(agent.path, { approveSecrets: theirs.origin }));
     expectRefusal(await call(agent.a2aUrl, scene.admin.token), 502, 'SECRET_NOT_APPROVED', asset.name);
     expectRefusal(await scene.admin.post(`${agent.path}/refresh`), 502, 'SECRET_NOT_APPROVED');
     expectRefusal(await developer.patch(agent.path, { agentCardUrl: theirs.origin }), 502, 'SECRET_NOT_APPROVED');
     expect(receivedBy(theirs).map(({ headers }) => headers['x-key'])).not.toContain('new');
 
-    await scene.admin.patch(agent.path, { approveSecrets: true });
+    const blind = await scene.admin.patch(agent.path, { approveSecrets: scene.upstream.origin });
+    expectRefusal(blind, 409, 'APPROVAL_INCOMPLETE', theirs.origin);
+    await scene.admin.patch(agent.path, { approveSecrets: theirs.origin });
     expect((await sentOnCall(theirs, agent, developer))['x-key']).toBe('new');
   });
 
@@ -214,11 +217,15 @@ describe('a shared connection', () => {
   });
 
   test.each([
-    ['gives it a secret', () => tokens.client(), ({ path }) => scene.admin.patch(path, { clientSecret: 'real' })],
+    [
+      'gives it a secret',
+      () => tokens.client(),
+      ({ path }) => scene.admin.patch(path, { clientSecret: 'real', confirmOrigin: true }),
+    ],
     [
       'authorizes it',
       async () => (await startOAuthServer()).userClient,
-      (connection) => authorize(scene.admin, connection),
+      (connection) => authorize(scene.admin, connection, browse, { confirmOrigin: true }),
     ],
   ])("stops going to its manager's server once an administrator %s", async (_, terms, change) => {
     const manager = await newManager();

@@ -14,7 +14,7 @@ export interface AgentFlags extends HeaderFlags {
   readonly card?: string;
   readonly endpointUrl?: string | false;
   readonly connection?: string | false;
-  readonly approveSecrets?: true;
+  readonly approveSecrets?: string;
   readonly tasks?: string;
   readonly pushNotifications?: boolean;
   readonly extraMethods?: readonly string[];
@@ -28,7 +28,7 @@ type Changes = Unchecked<RequestOf<'editAgent'>['body']>;
 type Current = Pick<ReplyOf<'getAgent'>, 'headers' | 'timeouts'>;
 
 export const confirmOriginOption = (): Option =>
-  new Option('--confirm-origin [origins]', 'Accept that the card sends calls and credentials somewhere new');
+  new Option('--confirm-origin [origins]', 'Accept the origins that a refusal named');
 
 /** The flags that registering and editing share. */
 export const withAgentFlags = (command: Command): Command =>

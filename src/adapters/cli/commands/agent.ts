@@ -90,7 +90,10 @@ export function addAgentCommands(root: CommandGroup): void {
     withAgentFlags(agent.command('edit <agent>', 'Change an agent; what is not named stays as it is', edit))
       .option('--remove-header <name>', 'Stop sending a header; may be repeated', repeated)
       .option('--no-connection', 'Do without a default connection')
-      .option('--approve-secrets', 'Approve sending its assets and default connection, as they now are, to its address')
+      .option(
+        '--approve-secrets <origins>',
+        'Approve sending its assets and default connection to these, which must be all of its own',
+      )
       .option('--no-endpoint-url', 'Go back to the address in the card'),
     agent.command('refresh <agent>', "Fetch an agent's card again", refresh).addOption(confirmOriginOption()),
     agent.command('on <agent>', 'Let an agent be called', switchTo('on')),

@@ -28,7 +28,7 @@ function warn({ terminal }: Call, { name, usedBy }: ReplyOf<'getAsset'>): void {
   for (const { slug } of usedBy.filter(({ isApproved }) => !isApproved)) {
     terminal.remark(
       `Warning: calls to ${slug} fail, since whoever chose its address did not set this value of ${name}. ` +
-        `If you trust that address, run "gatehouse agent edit ${slug} --approve-secrets".`,
+        `If you trust the addresses in "gatehouse agent show ${slug}", run "gatehouse agent edit ${slug} --approve-secrets ORIGIN".`,
     );
   }
 }
@@ -91,8 +91,11 @@ async function edit(call: Call, name: string) {
 
 async function remove(call: Call, name: string) {
   const params = await find(call, name);
+  const { usedBy } = await call.api.send('getAsset', { params });
   await call.api.send('removeAsset', { params });
   call.print.line(params, `Removed ${name}.`);
+  for (const { slug } of usedBy)
+    call.terminal.remark(`Warning: a header of ${slug} refers to it, so its calls now fail.`);
 }
 
 const withValueFlags = (command: Command): Command =>

@@ -7,15 +7,19 @@ import type { Environment } from '../../../application/environment.js';
 import { CommandError } from '../command-error.js';
 import type { CommandGroup, Invocation } from '../command-group.js';
 import { openBrowser } from '../login/browser.js';
+import { confirmOriginOption } from './agent-flags.js';
 import { findConnection } from './find-connection.js';
 
-type Call = Invocation<{ readonly browser: boolean; readonly proof?: string }>;
+type Call = Invocation<{ readonly browser: boolean; readonly proof?: string; readonly confirmOrigin?: string | true }>;
 type Params = Awaited<ReturnType<typeof findConnection>>;
 
 const PATIENCE_MINUTES = 10;
 
-async function linkFor({ api, terminal }: Call, params: Params, returnPort?: number) {
-  const link = await api.send('startAuthorization', { params, body: { returnPort } });
+async function linkFor({ api, flags, terminal }: Call, params: Params, returnPort?: number) {
+  const link = await api.send('startAuthorization', {
+    params,
+    body: { returnPort, confirmOrigin: flags.confirmOrigin },
+  });
   // Someone else may have set this up, and whoever runs the token URL gets what the consent gives.
   const { tokenUrl = '' } = await api.send('getConnection', { params });
   terminal.remark(`Open this link and give your consent. The gateway will then get its tokens from ${tokenUrl}`);
@@ -67,4 +71,5 @@ export const authorizeCommand = (group: CommandGroup, environment: Environment):
   group
     .command('authorize <connection>', 'Give your consent at the provider, in a browser', authorize(environment))
     .option('--no-browser', 'Only print the link, for a browser on another machine')
+    .addOption(confirmOriginOption())
     .option('--proof <proof>', 'Finish with what that browser was shown');

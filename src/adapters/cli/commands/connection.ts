@@ -6,6 +6,7 @@ import { CommandError } from '../command-error.js';
 import { folderOption, type CommandGroup, type Invocation } from '../command-group.js';
 import { findFolder } from '../find.js';
 import { toSeconds } from '../text.js';
+import { confirmOriginOption } from './agent-flags.js';
 import { authorizeCommand } from './connection-authorize.js';
 import { findConnection } from './find-connection.js';
 import { givenSecret, REENTER, withSecretFlags } from './secret-flags.js';
@@ -22,7 +23,7 @@ type TextFlag =
   | 'externalId'
   | 'search';
 type Flags = Partial<Record<TextFlag, string> & Record<'scope' | 'audience', string | false>>;
-type Call = Invocation<Readonly<Flags & { kind: string; personal?: true }>>;
+type Call = Invocation<Readonly<Flags & { kind: string; personal?: true; confirmOrigin?: string | true }>>;
 
 const orNone = (flag: string | false | undefined) => (flag === false ? null : flag);
 
@@ -85,7 +86,7 @@ async function show({ api, print }: Call, name: string) {
 
 async function edit(call: Call, name: string) {
   const { api, flags } = call;
-  const body = { name: flags.name, ...(await termsOf(flags)) };
+  const body = { name: flags.name, confirmOrigin: flags.confirmOrigin, ...(await termsOf(flags)) };
   if (Object.values(body).every((value) => value === undefined)) {
     throw new CommandError('No change was named. See "gatehouse connection edit --help".');
   }
@@ -141,6 +142,7 @@ export function addConnectionCommands(root: CommandGroup, environment: Environme
     group.command('show <connection>', 'Show a connection', show),
     withTermFlags(group.command('edit <connection>', 'Change a connection; what is not named stays as it is', edit))
       .option('--name <name>', 'A new name')
+      .addOption(confirmOriginOption())
       .option('--no-scope', 'Ask for no scope')
       .option('--no-audience', 'Name no audience'),
     authorizeCommand(group, environment),

@@ -7,8 +7,8 @@ import { flagOf, SETTINGS } from '../../src/infrastructure/settings/table.js';
 const read = (path) => readFileSync(path, 'utf8');
 
 /** The cells of each table row that begins with a name in backticks. */
-const rowsOf = (name) =>
-  readdirSync('docs')
+const rowsOf = (pages, name) =>
+  pages
     .flatMap((page) => read(join('docs', page)).split('\n'))
     .map((line) =>
       line
@@ -19,22 +19,25 @@ const rowsOf = (name) =>
     .filter(([first]) => name.test(first ?? ''));
 
 test('the errors page lists every error, with its status and JSON-RPC code', () => {
-  const describe = (type, status) => describeFailure({ type, status, from: [], to: [], offered: [] });
+  const describe = (type, status) => describeFailure({ type, status, from: [], to: [], destinations: [], offered: [] });
   const inCode = FAILURE_TYPES.map((type) => {
     const statuses = new Set([429, 503].map((status) => describe(type, status).status));
     return [describe(type).code, [...statuses].join(', '), String(describe(type).rpcCode)];
   });
-  const inDocs = rowsOf(/^(?!GATEHOUSE_)[A-Z_]{5,}$/).map((cells) => cells.slice(0, 3));
+  const inDocs = rowsOf(['errors.md'], /^[A-Z_]{5,}$/).map((cells) => cells.slice(0, 3));
   expect(inDocs.sort()).toEqual(inCode.sort());
 });
 
-test('the settings page lists every flag, with its default', () => {
+test('the manual lists every flag, with its default', () => {
   const inCode = Object.entries(SETTINGS).map(([name, each]) => [
     flagOf(name),
     each.fallback || 'none',
     each.description,
   ]);
-  expect(rowsOf(/^--[\w-]+$/)).toEqual(expect.arrayContaining(inCode));
+  const inDocs = rowsOf(['settings.md', 'sign-in.md', 'external-stores.md'], /^--\w[\w-]*$/).filter(
+    ({ length }) => length === 3,
+  );
+  expect(inDocs.sort()).toEqual(inCode.sort());
 });
 
 test('every link between pages leads to a page and a heading that exist', () => {

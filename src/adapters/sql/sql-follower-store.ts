@@ -3,16 +3,28 @@ import type { FollowerStore, IndexEntry, IndexQuery, StoredBookmark } from '../.
 import { inBatches, statement, type Database } from './database.js';
 import type { LogTables } from './log-tables.js';
 
-const ENTRY = [
-  'sequence',
-  'tenant_id as tenantId',
-  'stream',
-  'revision',
-  'type',
-  'at',
-  'actor_id as actorId',
-  'subject_id as subjectId',
-] as const;
+/**
+ * As one text, since each value costs more to pass from the database than to cut out again. None holds a space, and
+ * the = is for SQLite, which would leave out an empty one.
+ */
+const ENTRY =
+  sql<string>`concat_ws(' ', sequence, at, revision, '=' || tenant_id, stream, type, '=' || actor_id, subject_id)`.as(
+    'entry',
+  );
+
+function entryOf({ entry }: { entry: string }): IndexEntry {
+  const [sequence, at, revision, tenant = '', stream = '', type = '', actor = '', ...subject] = entry.split(' ');
+  return {
+    sequence: Number(sequence),
+    tenantId: tenant.slice(1),
+    stream,
+    revision: Number(revision),
+    type,
+    at: Number(at),
+    actorId: actor.slice(1),
+    subjectId: subject.join(' '),
+  };
+}
 
 const rowOf = ({ tenantId, actorId, subjectId, ...entry }: IndexEntry) => ({
   tenant_id: tenantId,
@@ -60,12 +72,14 @@ export class SqlFollowerStore implements FollowerStore {
     ]);
   }
 
-  entries(afterSequence: number, limit: number) {
+  async entries(afterSequence: number, limit: number) {
     const all = this.database.builder.selectFrom('event_index').select(ENTRY);
-    return this.database.read(all.where('sequence', '>', afterSequence).orderBy('sequence').limit(limit));
+    return (await this.database.read(all.where('sequence', '>', afterSequence).orderBy('sequence').limit(limit))).map(
+      entryOf,
+    );
   }
 
-  find({ tenantId, type, actorId, subjectId, from = 0, to = Number.MAX_SAFE_INTEGER, after, limit }: IndexQuery) {
+  async find({ tenantId, type, actorId, subjectId, from = 0, to = Number.MAX_SAFE_INTEGER, after, limit }: IndexQuery) {
     const start = after && after.at >= from ? after : { at: from, sequence: 0 };
     let query = this.database.builder
       .selectFrom('event_index')
@@ -77,6 +91,6 @@ export class SqlFollowerStore implements FollowerStore {
     if (type !== undefined) query = query.where('type', '=', type);
     if (actorId !== undefined) query = query.where('actor_id', '=', actorId);
     if (subjectId !== undefined) query = query.where('subject_id', '=', subjectId);
-    return this.database.read(query.orderBy('at').orderBy('sequence').limit(limit));
+    return (await this.database.read(query.orderBy('at').orderBy('sequence').limit(limit))).map(entryOf);
   }
 }

@@ -1,6 +1,7 @@
 import type { EventStore, LogEntry, LogPosition } from '../ports/event-store.js';
 
-const PAGE = 1000;
+/** With more, the garbage collector has to move much of each page before it is done with. */
+const PAGE = 250;
 
 /** The log from that position to its end. The store reads each page while the one before is being worked on. */
 export async function* logPages(store: EventStore, after?: LogPosition): AsyncIterable<readonly LogEntry[]> {

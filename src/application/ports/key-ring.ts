@@ -17,6 +17,7 @@ export interface KeyRing {
   /** False for a key that went with a lost master key. */
   has(keyId: string): boolean;
 
+  /** `hash` is a SHA-256 in hex. */
   mac(hash: string): { readonly keyId: string; readonly mac: string };
   verifies(hash: string, keyId: string, mac: string): boolean;
 

@@ -86,7 +86,7 @@ export class Directory {
     }
     journals.agents.subscribe(({ key, event, state }) => {
       const agent = state.byId.get(event.subject);
-      if (agent) this.#tenantOfFolder.get(key)?.trails.record(agent);
+      if (agent && ('card' in event || 'endpointUrl' in event)) this.#tenantOfFolder.get(key)?.trails.record(agent);
     });
   }
 

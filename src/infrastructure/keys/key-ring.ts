@@ -1,7 +1,8 @@
-import { createHmac, createPrivateKey, hkdfSync, sign, timingSafeEqual } from 'node:crypto';
+import { createPrivateKey, hkdfSync, sign } from 'node:crypto';
 import type { KeyRing } from '../../application/ports/key-ring.js';
 import { decrypt, encrypt } from './cipher.js';
 import { HashSet } from './hash-set.js';
+import { hmacWith, isSameMac } from './hmac.js';
 import { KEY_ID_BYTES, type Key, type RingContents } from './ring-contents.js';
 
 function keysFor(keys: readonly Key[], use: Key['use']) {
@@ -13,12 +14,13 @@ function keysFor(keys: readonly Key[], use: Key['use']) {
   return { byId: new Map(all), id: newest[0], key: newest[1] };
 }
 
-const macOf = (key: Buffer, hash: string) => createHmac('sha256', key).update(hash).digest('hex');
 const privateKeyOf = (key: Buffer) => createPrivateKey({ key, type: 'pkcs8', format: 'der' });
 const publicKeyOf = (key: Buffer) => privateKeyOf(key).export({ format: 'jwk' }).x ?? '';
 
 export function keyRingOf({ installationId, keys, since, adopted }: RingContents): KeyRing {
   const [sealing, macs, signing] = [keysFor(keys, 'seal'), keysFor(keys, 'mac'), keysFor(keys, 'sign')];
+  const macOf = hmacWith(macs.key);
+  const macsById = new Map([...macs.byId].map(([id, key]) => [id, hmacWith(key)]));
   const adoptedEvents = new HashSet(Buffer.from(adopted?.events ?? '', 'base64'));
 
   return {
@@ -29,12 +31,10 @@ export function keyRingOf({ installationId, keys, since, adopted }: RingContents
     publicKeys: [...(adopted?.publicKeys ?? []), ...[...signing.byId.values()].map(publicKeyOf)],
     has: (keyId) => sealing.byId.has(keyId) || macs.byId.has(keyId),
 
-    mac: (hash) => ({ keyId: macs.id, mac: macOf(macs.key, hash) }),
+    mac: (hash) => ({ keyId: macs.id, mac: macOf(hash) }),
     verifies(hash, keyId, mac) {
-      const key = macs.byId.get(keyId);
-      if (!key) return adoptedEvents.has(hash);
-      const [expected, given] = [Buffer.from(macOf(key, hash)), Buffer.from(mac)];
-      return expected.length === given.length && timingSafeEqual(expected, given);
+      const expected = macsById.get(keyId)?.(hash);
+      return expected === undefined ? adoptedEvents.has(hash) : isSameMac(expected, mac);
     },
 
     seal: (plain, binding) => Buffer.concat([Buffer.from(sealing.id, 'hex'), encrypt(sealing.key, plain, binding)]),

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Terminal, processStreams } from '../../adapters/cli/terminal.js';
 import type { Log } from '../../application/ports/log.js';
 import { compose, type Parts, type Purpose } from '../composition/compose.js';
@@ -28,6 +29,8 @@ export class Job {
   };
 
   constructor({ dataDir, database, eventStore }: StoreFlags) {
+    // Seeing a few pages of the log survive, V8 may put all later ones among the old objects, which costs a third more.
+    setFlagsFromString('--no-allocation-site-pretenuring');
     this.settings = readSettings({ dataDir, database, eventStore }, process.env);
     if (this.settings.database && database === undefined && dataDir !== undefined) {
       throw new StartupError('--data-dir names one store and GATEHOUSE_DATABASE another. Give only one');

@@ -3,7 +3,7 @@ import { decodeJwt, SignJWT, UnsecuredJWT } from 'jose';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { call, fetchCard, openCall, sseEvent } from '../../support/a2a.js';
 import { exchangeSecret, replyOf, requestToken, unique } from '../../support/api.js';
-import { gatehouse, startGateway } from '../../support/gateway.js';
+import { startGateway } from '../../support/gateway.js';
 import { AUDIENCE, secondsFromNow, startIssuer } from '../../support/issuer.js';
 import { expectRefusal, useScene } from '../../support/scene.js';
 

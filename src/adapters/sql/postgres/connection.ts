@@ -24,12 +24,16 @@ export const configOf = (url: string): pg.ClientConfig => ({
   types,
 });
 
-/** Without the keepalives, the locks of a machine that lost its power would be held for two hours. */
+/**
+ * Every query of a large table has an index, which the planner must not pass over. Without the keepalives, the locks of a
+ * machine that lost its power would be held for two hours.
+ */
 export async function setUpSession(client: pg.ClientBase): Promise<void> {
   // A connection that breaks fails its next query, which is where that is dealt with.
   client.on('error', () => undefined);
   await client.query(`
     SET search_path = gatehouse; SET default_transaction_isolation = 'read committed';
+    SET enable_seqscan = off; SET jit = off;
     SET statement_timeout = ${QUERY_TIMEOUT_MS}; SET idle_in_transaction_session_timeout = ${QUERY_TIMEOUT_MS};
     SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3`);
 }

@@ -6,6 +6,7 @@ import {
   type BlockSearch,
   type BlockTable,
   type Codes,
+  type FoundBlock,
   type TraceTables,
 } from '../traces/block-table.js';
 
@@ -18,6 +19,7 @@ const AS_THEY_ARE: Codes = {
   nameOf: (code) => (code === NONE ? null : String(code)),
 };
 
+const RECENT_BLOCKS = 64;
 const RUN = sql.raw(`id / ${BLOCKS_PER_RUN}`);
 /** A table's files do not shrink, so what it holds is counted. Compression saves about as much as the index takes. */
 const BYTES = sql.raw('octet_length(rows) + 200');
@@ -46,12 +48,25 @@ export class PostgresBlockTable implements BlockTable {
     await this.writer.write([this.#compile(insert)]);
   }
 
-  search({ terms, lowestId, highestId, from, to, limit }: BlockSearch): Statement {
-    const hasTerms = terms.map((anyOf) => sql`terms && ${anyOf}`);
-    return this.#compile(sql`
-      SELECT id, rows FROM trace_blocks
-      WHERE ${sql.join(hasTerms, sql` AND `)} AND id BETWEEN ${lowestId} AND ${highestId} AND latest >= ${from} AND earliest < ${to}
-      ORDER BY id DESC LIMIT ${limit}`);
+  /**
+   * A common term is found soonest by going back through the blocks, and a rare one through the index. The planner
+   * often picks the wrong way, which is fifty times slower, so it is given first the one and then, with `+ 0` and
+   * `OFFSET 0`, nothing but the other.
+   */
+  async search({ terms, lowestId, highestId, from, to, limit }: BlockSearch): Promise<FoundBlock[]> {
+    const isWanted = sql.join(
+      [...terms.map((anyOf) => sql`terms && ${anyOf}`), sql`latest >= ${from}`, sql`earliest < ${to}`],
+      sql` AND `,
+    );
+    const range = sql`BETWEEN ${lowestId} AND ${highestId}`;
+    const recent = sql`(SELECT * FROM trace_blocks WHERE id ${range} ORDER BY id DESC LIMIT ${RECENT_BLOCKS}) AS recent`;
+    const newestOf = (blocks: RawBuilder<unknown>) =>
+      this.writer.read<FoundBlock>(this.#compile(sql`SELECT id, rows FROM ${blocks} ORDER BY id DESC LIMIT ${limit}`));
+
+    const found = await newestOf(sql`${recent} WHERE ${isWanted}`);
+    return found.length === limit
+      ? found
+      : newestOf(sql`(SELECT id, rows FROM trace_blocks WHERE id + 0 ${range} AND ${isWanted} OFFSET 0) AS indexed`);
   }
 
   remove(ids: readonly number[]): Statement[] {

@@ -6,6 +6,7 @@ import {
   type Block,
   type BlockSearch,
   type BlockTable,
+  type FoundBlock,
   type TraceTables,
 } from '../traces/block-table.js';
 import type { FileSpec } from './connection.js';
@@ -79,9 +80,9 @@ export class SqliteBlockTable implements BlockTable {
     this.codes.markSaved(names);
   }
 
-  search({ terms, lowestId, highestId, from, to, limit }: BlockSearch): Statement {
+  search({ terms, lowestId, highestId, from, to, limit }: BlockSearch): Promise<FoundBlock[]> {
     const match = terms.map((anyOf) => `(${anyOf.map((term) => `"${term}"`).join(' OR ')})`).join(' AND ');
-    return raw(SEARCH, match, lowestId, highestId, from, to, limit);
+    return this.reader().read(raw(SEARCH, match, lowestId, highestId, from, to, limit));
   }
 
   remove(ids: readonly number[]): Statement[] {

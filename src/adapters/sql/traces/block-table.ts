@@ -32,6 +32,11 @@ export interface BlockSearch {
   readonly limit: number;
 }
 
+export interface FoundBlock {
+  readonly id: number;
+  readonly rows: string;
+}
+
 export interface TraceTables {
   trace_blocks: { id: number; earliest: number; latest: number; rows: string };
   trace_runs: { id: number; earliest: number; latest: number };
@@ -49,8 +54,8 @@ export interface BlockTable {
 
   /** Widens the blocks' runs too. */
   insert(blocks: readonly Block[]): Promise<void>;
-  /** Selects `id` and `rows`, the highest id first. */
-  search(search: BlockSearch): Statement;
+  /** The highest id first. */
+  search(search: BlockSearch): Promise<FoundBlock[]>;
   /** Selects `bytes`. */
   readonly bytesInUse: Statement;
   remove(ids: readonly number[]): Statement[];

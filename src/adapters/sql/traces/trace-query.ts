@@ -45,8 +45,7 @@ export async function findTraces(table: BlockTable, query: TraceQuery): Promise<
   const range = { terms: filter.terms, lowestId: runs.first * BLOCKS_PER_RUN, from, to };
   let highestId = Math.min(cursorBlock, (runs.last + 1) * BLOCKS_PER_RUN - 1);
   for (let count = 4; ; count = Math.min(count * 4, MAX_BLOCKS_AT_ONCE)) {
-    const find = table.search({ ...range, highestId, limit: count });
-    const blocks = await database.read<{ id: number; rows: string }>(find);
+    const blocks = await table.search({ ...range, highestId, limit: count });
     for (const { id, rows } of blocks) {
       const before = (JSON.parse(rows) as Row[]).slice(0, id === cursorBlock ? cursorRow : undefined);
       for (const [index, row] of [...before.entries()].reverse()) {

@@ -17,6 +17,7 @@ export default defineConfig({
   test: {
     // Most tests spend their time waiting for a process to start, so no core is kept free.
     maxWorkers: '100%',
+    silent: 'passed-only',
     globalSetup: 'test/support/name-skipped-suites.ts',
     projects: [
       on('sqlite', ['test/**/*.test.ts']),

@@ -4,7 +4,7 @@ import { lengthenHistory } from './long-history.js';
 import { cpuSeconds, here, residentBytes, runToEnd } from './processes.js';
 import { startGatehouse } from './subjects.js';
 
-const SIZES = [10_000, 100_000, 1_000_000];
+const SIZES = [10_000, 1_000_000];
 
 const PAGES = [
   ['History', () => '/history'],

@@ -14,6 +14,16 @@ export function taskOwnersContract(open) {
     expect(await owners.settle(space(), 'alice', [task('t'), task('other')])).toEqual(['mine', 'nobody']);
   });
 
+  test("an id that its owner asks for again and again is still nobody else's, and theirs nowhere else", async () => {
+    const owners = await open();
+    await owners.settle(space(), 'alice', [context('c', true)]);
+    for (let turn = 0; turn < 3; turn++)
+      expect(await owners.settle(space(), 'alice', [context('c')])).toEqual(['mine']);
+    expect(await owners.settle(space(), 'alice', [context('c'), task('c')])).toEqual(['mine', 'nobody']);
+    expect(await owners.settle(space(), 'bob', [context('c')])).toEqual(['theirs']);
+    expect(await owners.settle(space('https://b'), 'alice', [context('c')])).toEqual(['nobody']);
+  });
+
   test('of concurrent claims exactly one wins', async () => {
     const owners = await open();
     const callers = Array.from({ length: 20 }, (_, n) => `caller-${n}`);

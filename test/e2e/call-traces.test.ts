@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { fetchCard, rpc, sendMessage, V1 } from '../support/a2a.js';
 import { eventually, getTask, UPSTREAM_KEY, useCallBed } from '../support/call-bed.js';
 import { sendJson } from '../support/mock-agent.js';
+import { STORE } from '../support/stores.js';
 
 const bed = useCallBed();
 const traces = async (query, who = bed.admin) => (await who.get(`/traces?${new URLSearchParams(query)}`)).body.items;
@@ -165,13 +166,16 @@ test('traces come newest first, in pages, and can be narrowed by caller and time
   expect((await bed.admin.get(`${path}&cursor=nonsense`)).status).toBe(400);
 });
 
-test('when the disk is nearly full traces stop and are counted, while calls and revocations go on', async () => {
-  await bed.gateway.kill();
-  await bed.gateway.start({ 'min-free-bytes': 2 ** 52 });
-  const [user, agent] = [await bed.admin.newUser(bed.folder), await bed.newAgent()];
-  expect((await bed.giveTask(user, agent)).kind).toBe('task');
-  await eventually(async () => (await bed.status()).tracesDropped).toBe(1);
-  expect(await traces({ agentId: agent.id })).toEqual([]);
-  await bed.admin.delete(`/users/${user.id}/tokens/${user.tokenId}`);
-  expect((await bed.call(user)).status).toBe(401);
-});
+// The disk of a PostgreSQL server is not the gateway's to see.
+if (STORE !== 'postgres') {
+  test('when the disk is nearly full traces stop and are counted, while calls and revocations go on', async () => {
+    await bed.gateway.kill();
+    await bed.gateway.start({ 'min-free-bytes': 2 ** 52 });
+    const [user, agent] = [await bed.admin.newUser(bed.folder), await bed.newAgent()];
+    expect((await bed.giveTask(user, agent)).kind).toBe('task');
+    await eventually(async () => (await bed.status()).tracesDropped).toBe(1);
+    expect(await traces({ agentId: agent.id })).toEqual([]);
+    await bed.admin.delete(`/users/${user.id}/tokens/${user.tokenId}`);
+    expect((await bed.call(user)).status).toBe(401);
+  });
+}

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import type { TaskOwners } from '../../../application/ports/task-owners.js';
 import { standingOf, type Holding, type IdSpace, type NamedId, type Standing } from '../../../domain/a2a/ownership.js';
 import type { IdentityId } from '../../../domain/names.js';
@@ -8,6 +9,7 @@ interface Question {
   readonly space: IdSpace;
   readonly caller: IdentityId;
   readonly ids: readonly NamedId[];
+  readonly keys: readonly string[];
   readonly resolve: (standings: readonly Standing[]) => void;
   readonly reject: (error: unknown) => void;
 }
@@ -18,18 +20,19 @@ const keyOf = ({ tenantId }: IdSpace, { kind, id }: NamedId): string =>
 
 const NONE: readonly Holding[] = [];
 
-/** `keys` are those of all the questions' ids, in order, and `held` their rows. */
-function decide(questions: readonly Question[], keys: readonly string[], held: readonly OwnerRow[]) {
+const MAX_REMEMBERED = 50_000;
+
+/** `held` are the rows of all the questions' keys. */
+function decide(questions: readonly Question[], held: readonly OwnerRow[]) {
   const holdings = new Map<string, Holding[]>();
   const remember = (key: string, holding: Holding) => holdings.get(key)?.push(holding) ?? holdings.set(key, [holding]);
   for (const [key, destination, owner] of held) remember(key, { destination, owner });
 
   const claimed: OwnerRow[] = [];
-  let next = 0;
-  const answers = questions.map(({ space, caller, ids }) => {
+  const answers = questions.map(({ space, caller, ids, keys }) => {
     const holding = { destination: space.own[0], owner: caller };
-    return ids.map(({ kind, claim }) => {
-      const key = keys[next++] ?? '';
+    return ids.map(({ kind, claim }, index) => {
+      const key = keys[index] ?? '';
       const standing = standingOf(kind, holdings.get(key) ?? NONE, space, caller);
       if (standing === 'nobody' && claim) {
         remember(key, holding);
@@ -44,13 +47,22 @@ function decide(questions: readonly Question[], keys: readonly string[], held: r
 /** All the questions that arrive in one turn of the event loop, or while the last are answered, share one lookup and one commit. */
 export class SqlTaskOwners implements TaskOwners {
   #questions: Question[] = [];
+  /** Rows that were asked for again, as a conversation's are at each turn. A row never changes, on any node. */
+  readonly #remembered = new LRUCache<string, OwnerRow>({ max: MAX_REMEMBERED });
   #answering: Promise<void> | undefined;
 
   constructor(private readonly table: OwnerTable) {}
 
   settle(space: IdSpace, caller: IdentityId, ids: readonly NamedId[]): Promise<readonly Standing[]> {
+    const keys = ids.map((named) => keyOf(space, named));
+    const isKnownAsOwn = (key: string) => {
+      const row = this.#remembered.get(key);
+      return row?.[2] === caller && row[1] === space.own[0];
+    };
+    if (keys.every(isKnownAsOwn)) return Promise.resolve(keys.map(() => 'mine'));
+
     return new Promise((resolve, reject) => {
-      this.#questions.push({ space, caller, ids, resolve, reject });
+      this.#questions.push({ space, caller, ids, keys, resolve, reject });
       this.#answering ??= new Promise(setImmediate).then(() => this.#answerAll());
     });
   }
@@ -77,9 +89,11 @@ export class SqlTaskOwners implements TaskOwners {
 
   async #answer(questions: readonly Question[]): Promise<Standing[][]> {
     const keys: string[] = [];
-    for (const { space, ids } of questions) for (const named of ids) keys.push(keyOf(space, named));
+    for (const question of questions) keys.push(...question.keys);
     for (;;) {
-      const { answers, claimed } = decide(questions, keys, await this.table.find(keys));
+      const held = await this.table.find(keys);
+      for (const row of held) this.#remembered.set(row[0], row);
+      const { answers, claimed } = decide(questions, held);
       if (claimed.length === 0 || (await this.table.add(claimed))) return answers;
     }
   }

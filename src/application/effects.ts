@@ -28,3 +28,5 @@ export const sha256 = (data: string | Uint8Array): string => hash('sha256', data
 export const newId = <Id extends string>(): Id => randomUUID() as Id;
 
 export const instantOf = (milliseconds: number): Instant => new Date(milliseconds).toISOString() as Instant;
+
+export const timeOf = (instant: Instant | undefined) => (instant === undefined ? undefined : Date.parse(instant));

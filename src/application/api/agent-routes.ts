@@ -4,6 +4,7 @@ import { integer, listOf, matching, nullable, oneOf, scalar, struct } from '../.
 import { ConnectionId } from '../../domain/credentials/connection.js';
 import { AgentId, Name, Slug } from '../../domain/names.js';
 import { Instant, pageOf, PageQuery, SearchQuery } from './common.js';
+import { HistoryEntry } from './history-routes.js';
 import type { Route } from './route.js';
 
 export const MAX_DESCRIPTION_LENGTH = 4000;
@@ -73,21 +74,6 @@ export const Agent = struct(
   { ...summary, card: t.UnknownRecord, warnings: listOf(t.string) },
   { ...upstream, publishedCard: t.UnknownRecord },
 );
-
-const Actor = struct(
-  { kind: oneOf(['user', 'application', 'operator']), name: t.string },
-  { id: t.string, tokenId: t.string, tokenIssuedBy: nullable(t.string) },
-);
-
-const HistoryEntry = struct({
-  id: t.string,
-  type: t.string,
-  revision: t.number,
-  at: Instant,
-  actor: Actor,
-  traceId: t.string,
-  changes: t.UnknownRecord,
-});
 
 export const MAY_READ_AGENTS = ['MCPServers.View', 'MCPServers.Edit', 'Audit.View'] as const;
 

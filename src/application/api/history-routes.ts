@@ -5,11 +5,11 @@ import { Instant, pageOf, paging } from './common.js';
 import type { Route } from './route.js';
 
 const Actor = struct(
-  { kind: t.string, name: t.string },
+  { kind: oneOf(['user', 'application', 'operator']), name: t.string },
   { id: t.string, tokenId: t.string, tokenIssuedBy: nullable(t.string) },
 );
 
-const HistoryEntry = struct({
+export const HistoryEntry = struct({
   id: t.string,
   type: t.string,
   subjectId: t.string,

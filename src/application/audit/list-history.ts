@@ -3,8 +3,8 @@ import * as TE from 'fp-ts/lib/TaskEither.js';
 import { authorize } from '../../domain/access/authorization.js';
 import { isSealed, MASK } from '../../domain/secret.js';
 import { DEFAULT_PAGE_SIZE } from '../api/common.js';
-import { fail, fromStore } from '../effects.js';
-import type { Envelope } from '../history/envelope.js';
+import { fail, fromStore, timeOf } from '../effects.js';
+import { entryWith } from '../history/entry.js';
 import { readEvent } from '../history/read-event.js';
 import { UNKNOWN_CURSOR, type UseCase } from '../use-case.js';
 
@@ -18,18 +18,7 @@ function shown(data: unknown): unknown {
   );
 }
 
-const entryOf = ({ id, type, entity, at, actor, correlationId, data }: Envelope) => ({
-  id,
-  type,
-  subjectId: entity.id,
-  revision: entity.revision,
-  at,
-  actor,
-  traceId: correlationId,
-  changes: shown(data) as Record<string, unknown>,
-});
-
-const timeOf = (instant: string | undefined) => (instant === undefined ? undefined : Date.parse(instant));
+const entryOf = entryWith((data) => shown(data) as Record<string, unknown>);
 
 export const listHistory: UseCase<'listHistory', 'follower' | 'followerStore' | 'eventStore' | 'keys'> =
   ({ follower, followerStore, eventStore, keys }) =>

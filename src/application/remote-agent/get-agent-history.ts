@@ -3,7 +3,7 @@ import * as TE from 'fp-ts/lib/TaskEither.js';
 import type { Configuration } from '../../domain/remote-agent/remote-agent.js';
 import { DEFAULT_PAGE_SIZE } from '../api/common.js';
 import { fail } from '../effects.js';
-import type { Envelope } from '../history/envelope.js';
+import { entryWith } from '../history/entry.js';
 import { UNKNOWN_CURSOR, type UseCase } from '../use-case.js';
 import { locate } from './locate.js';
 import { shownEndpoints, shownHeader } from './views.js';
@@ -20,16 +20,6 @@ function changesIn({ card, cardUrl, endpointUrl, headers, connection, ...plain }
   };
 }
 
-const entryOf = ({ id, type, entity, at, actor, correlationId, data }: Envelope) => ({
-  id,
-  type,
-  revision: entity.revision,
-  at,
-  actor,
-  traceId: correlationId,
-  changes: changesIn(data),
-});
-
 export const getAgentHistory: UseCase<'getAgentHistory', 'journals' | 'agentIndex'> =
   ({ journals, agentIndex }) =>
   (caller, { params, query: { limit = DEFAULT_PAGE_SIZE, cursor = '0' } }) => {
@@ -41,7 +31,7 @@ export const getAgentHistory: UseCase<'getAgentHistory', 'journals' | 'agentInde
       return pipe(
         revisions.slice(from, to),
         TE.traverseArray((revision) => journals.agents.read(params.folderKey, revision)),
-        TE.map((envelopes) => ({ items: envelopes.map(entryOf), nextCursor })),
+        TE.map((envelopes) => ({ items: envelopes.map(entryWith(changesIn)), nextCursor })),
       );
     });
   };

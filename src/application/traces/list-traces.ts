@@ -2,7 +2,7 @@ import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { holds } from '../../domain/access/authorization.js';
 import { DEFAULT_PAGE_SIZE } from '../api/common.js';
-import { fail, fromStore, instantOf } from '../effects.js';
+import { fail, fromStore, instantOf, timeOf } from '../effects.js';
 import type { Trace } from '../ports/trace-store.js';
 import type { AgentIndex } from '../projections/agent-index.js';
 import { seesUpstream } from '../remote-agent/locate.js';
@@ -20,8 +20,6 @@ function traceView(agentIndex: AgentIndex, caller: Caller, trace: Trace) {
     upstreamMs: upstreamMicros === null ? null : upstreamMicros / 1000,
   };
 }
-
-const timeOf = (instant: string | undefined) => (instant === undefined ? undefined : Date.parse(instant));
 
 export const listTraces: UseCase<'listTraces', 'traces' | 'agentIndex'> =
   ({ traces, agentIndex }) =>

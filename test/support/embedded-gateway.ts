@@ -6,11 +6,11 @@ import { apiClient } from './api.js';
 import { newStore } from './stores.js';
 
 /** A gateway in the test's own process, for a test that replaces one of its adapters. It ends with the test. */
-export async function embedGateway(flags, adapters) {
+export async function embedGateway(flags, adapters, env = {}) {
   const [store, token] = [await newStore(), randomBytes(24).toString('hex')];
   const settings = readSettings(
     { port: '0', logLevel: 'error', shutdownGrace: '0s', ...flags },
-    { ...store.env, GATEHOUSE_ADMIN_TOKEN: token },
+    { ...store.env, GATEHOUSE_ADMIN_TOKEN: token, ...env },
   );
   const { url, close } = await createGateway({ settings, adapters });
   onTestFinished(async () => {

@@ -24,6 +24,7 @@ describe.each([
 
 const url = process.env.GATEHOUSE_TEST_ESDB;
 
-describe.skipIf(!url)(url ? 'on a real server' : 'on a real server (skipped: GATEHOUSE_TEST_ESDB names none)', () => {
-  logStoreContract(() => storeAt(url, { streamPrefix: `gatehousetest-${randomUUID()}-` }));
-});
+if (url) {
+  describe('on a real server', () =>
+    logStoreContract(() => storeAt(url, { streamPrefix: `gatehousetest-${randomUUID()}-` })));
+}

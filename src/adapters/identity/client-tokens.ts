@@ -19,12 +19,14 @@ interface Claims {
 export class ClientTokens {
   /** Not the public URL, which may change or differ between nodes. */
   readonly issuer: string;
+  readonly #key: Uint8Array;
 
   constructor(
-    private readonly keys: KeyRing,
+    keys: KeyRing,
     private readonly now: () => number,
   ) {
     this.issuer = `urn:gatehouse:${keys.installationId}`;
+    this.#key = keys.derive('access tokens');
   }
 
   async issue({ tenantId, applicationId, secretId, expiresAt }: ClientGrant): Promise<Secret> {
@@ -36,19 +38,15 @@ export class ClientTokens {
       .setJti(randomUUID())
       .setIssuedAt(new Date(this.now()))
       .setExpirationTime(new Date(expiresAt));
-    return new Secret(await token.sign(this.#key()));
+    return new Secret(await token.sign(this.#key));
   }
 
   async verify(token: string): Promise<Verified | AccessFailure> {
     const pinned = { issuer: this.issuer, audience: [AUDIENCE], algorithms: [ALGORITHM] };
-    const verified = await verifyJwt(token, () => this.#key(), pinned, this.now);
+    // The signature shows that `issue` wrote the claims.
+    const verified = await verifyJwt<Claims>(token, () => this.#key, pinned, this.now);
     if ('type' in verified) return verified;
-    // The signature shows that `issue` wrote these.
-    const { sub, tenant_id: tenantId, secret_id: secretId } = verified.payload as unknown as Claims;
+    const { sub, tenant_id: tenantId, secret_id: secretId } = verified.payload;
     return { type: 'ClientToken', tenantId, applicationId: sub, secretId, expiresAt: verified.expiresAt };
-  }
-
-  #key(): Uint8Array {
-    return this.keys.derive('access tokens');
   }
 }

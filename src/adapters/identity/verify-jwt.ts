@@ -32,14 +32,14 @@ function failureOf(error: unknown, { audience, algorithms }: Pinned): AccessFail
   return { type: error instanceof errors.JWSInvalid ? 'TokenInvalid' : 'TokenSignatureInvalid' };
 }
 
-export async function verifyJwt(
+export async function verifyJwt<Claims = unknown>(
   token: string,
   key: JWTVerifyGetKey,
   pinned: Pinned,
   now: () => number,
-): Promise<(JWTVerifyResult & { readonly expiresAt: number }) | AccessFailure> {
+): Promise<(JWTVerifyResult<Claims> & { readonly expiresAt: number }) | AccessFailure> {
   try {
-    const result = await jwtVerify(token, key, {
+    const result = await jwtVerify<Claims>(token, key, {
       issuer: pinned.issuer,
       audience: [...pinned.audience],
       algorithms: [...pinned.algorithms],

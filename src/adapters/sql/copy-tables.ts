@@ -22,13 +22,8 @@ export async function copyValues(from: Database<LogTables>, to: Database<LogTabl
   }
 }
 
-export async function copySlots(from: Database<LogTables>, to: Database<LogTables>, except: string): Promise<void> {
-  const slots = from.builder
-    .selectFrom('slots')
-    .selectAll()
-    .where('name', '!=', except)
-    .orderBy('name')
-    .limit(ROWS_PER_PAGE);
+export async function copySlots(from: Database<LogTables>, to: Database<LogTables>): Promise<void> {
+  const slots = from.builder.selectFrom('slots').selectAll().orderBy('name').limit(ROWS_PER_PAGE);
   for await (const page of pages<LogTables['slots']>((last) => from.read(slots.where('name', '>', last?.name ?? '')))) {
     await to.write([statement(to.builder.insertInto('slots').values(page))]);
   }

@@ -82,7 +82,7 @@ async function copyAll(job: Job, source: Wiring<Parts>, target: Wiring<Parts>): 
   await step('owned task or context id', (copied) => copyOwners(from.backend, to.backend, installationId, copied));
   await step('trace', (copied) => copyTraces(from.backend, to.backend, installationId, copied));
   await copyCheckpoints(fromLog, toLog);
-  await copySlots(fromLog, toLog, COPY_SLOT);
+  await copySlots(fromLog, toLog);
 
   await rebuildStep(
     job,

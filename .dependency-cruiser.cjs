@@ -6,7 +6,13 @@ module.exports = {
     rule(
       'domain-is-pure',
       { path: '^src/domain/' },
-      { pathNot: ['^src/domain/', packages('fp-ts', 'io-ts', 'ipaddr.js'), '^(node:)?buffer$'] },
+      {
+        pathNot: [
+          '^src/domain/',
+          packages('fp-ts', 'io-ts', 'ipaddr.js', 're2js', 'libphonenumber-js'),
+          '^(node:)?buffer$',
+        ],
+      },
     ),
     rule(
       'application-points-inward',

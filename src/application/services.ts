@@ -1,8 +1,11 @@
 import type { Limits } from '../domain/limits.js';
 import type { NetworkGuard } from '../domain/network/guard.js';
 import type { AccessServices } from './access/services.js';
+import type { AuditServices } from './audit/services.js';
 import type { OpenCalls } from './call/open-calls.js';
+import type { ConversationServices } from './conversation/services.js';
 import type { CredentialServices } from './credentials/services.js';
+import type { GuardrailServices } from './guardrail/services.js';
 import type { HistoryServices } from './history/services.js';
 import type { CardSource } from './ports/card-source.js';
 import type { Log } from './ports/log.js';
@@ -10,10 +13,18 @@ import type { TaskOwners } from './ports/task-owners.js';
 import type { Upstream } from './ports/upstream.js';
 import type { AgentIndex } from './projections/agent-index.js';
 import type { PreparedAgents } from './projections/prepared-agents.js';
-import type { TraceRecorder } from './traces/trace-recorder.js';
+import type { TraceServices } from './traces/services.js';
 
 /** Everything that a use case can ask for. Each one picks the few that it needs. */
-export interface Services extends HistoryServices, AccessServices, CredentialServices {
+export interface Services
+  extends
+    HistoryServices,
+    AccessServices,
+    CredentialServices,
+    GuardrailServices,
+    ConversationServices,
+    TraceServices,
+    AuditServices {
   readonly limits: Limits;
   /** Without a trailing slash. A function, since a port chosen by the system is known only once the server listens. */
   readonly publicUrl: () => string;
@@ -28,6 +39,5 @@ export interface Services extends HistoryServices, AccessServices, CredentialSer
   readonly cardSource: CardSource;
   readonly upstream: Upstream;
   readonly taskOwners: TaskOwners;
-  readonly traces: TraceRecorder;
   readonly openCalls: OpenCalls;
 }

@@ -1,5 +1,7 @@
 import type { AccessFailure, AccessThing } from './access/failures.js';
+import type { ConversationFailure } from './conversation/failures.js';
 import type { CredentialFailure, CredentialThing } from './credentials/failures.js';
+import type { GuardrailFailure } from './guardrail/failures.js';
 
 /** Why a URL could not be reached. `detail` may name the host, so it is for traces and editors, never for callers. */
 export type DialFailure =
@@ -11,17 +13,21 @@ export type DialFailure =
 export type Doubt =
   { readonly from: readonly string[] } | { readonly chosenAs: "the card's address" | 'the token URL' };
 
+type Thing = 'organization' | 'tenant' | 'deployment' | AccessThing | CredentialThing;
+
 /** Every expected failure. Only bugs throw. */
 export type Failure =
   | AccessFailure
   | CredentialFailure
+  | GuardrailFailure
+  | ConversationFailure
   // Changes
   | { readonly type: 'InvalidInput'; readonly problem: string }
   | {
       readonly type: 'NotFound';
-      readonly what: 'route' | 'organization' | 'tenant' | AccessThing | CredentialThing;
+      readonly what: 'route' | 'revision' | 'subject' | 'trace' | 'conversation' | Thing;
     }
-  | { readonly type: 'NameTaken'; readonly what: 'organization' | 'tenant' | 'agent' | AccessThing | CredentialThing }
+  | { readonly type: 'NameTaken'; readonly what: 'agent' | Thing }
   | { readonly type: 'SlugTaken' }
   | { readonly type: 'FolderNotEmpty' }
   | { readonly type: 'StaleRevision'; readonly current: number }

@@ -30,6 +30,9 @@ export const TokenId = guid<TokenId>();
 export type AgentId = Branded<'AgentId'>;
 export const AgentId = guid<AgentId>();
 
+export type DeploymentId = Branded<'DeploymentId'>;
+export const DeploymentId = guid<DeploymentId>();
+
 /** A name that stands in URLs: an agent's, an organization's or a tenant's. */
 export type Slug = Branded<'Slug'>;
 export const Slug = matching<Slug>('1 to 64 lower-case letters, digits and hyphens', /^[a-z0-9-]{1,64}$/);

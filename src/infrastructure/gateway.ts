@@ -8,6 +8,7 @@ import type { Services } from '../application/services.js';
 import type { Failure } from '../domain/failure.js';
 import type { Secret } from '../domain/secret.js';
 import { compose, SERVICES, type Adapters } from './composition/compose.js';
+import { TRACE_SERVICES } from './composition/traces.js';
 import { createHttpServer, listen } from './http-server.js';
 import type { Settings } from './settings/settings.js';
 import { orRefuseToStart } from './startup-error.js';
@@ -62,7 +63,8 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
   try {
     // Whatever listens to the journals must be there before they are folded. The files of traces and task owners
     // are opened only after that, so that a history which is refused leaves them as they were.
-    const early = await wiring.get(SERVICES.filter((name) => name !== 'traces' && name !== 'taskOwners'));
+    const late: readonly string[] = [...TRACE_SERVICES, 'taskOwners'];
+    const early = await wiring.get(SERVICES.filter((name) => !late.includes(name)));
     await orRefuseToStart(early.follower.open());
     const { backend, ...services } = await wiring.get(['traces', ...SERVICES, 'backend']);
     await begin(services, options);

@@ -9,6 +9,7 @@ export const trace = (at, fields = {}) => ({
   parentSpanId: null,
   at,
   kind: 'call',
+  guardrails: null,
   tenantId: 'tenant',
   folderKey: 'folder',
   agentId: 'agent',

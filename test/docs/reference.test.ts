@@ -34,9 +34,7 @@ test('the manual lists every flag, with its default', () => {
     each.fallback || 'none',
     each.description,
   ]);
-  const inDocs = rowsOf(['settings.md', 'sign-in.md', 'external-stores.md'], /^--\w[\w-]*$/).filter(
-    ({ length }) => length === 3,
-  );
+  const inDocs = rowsOf(readdirSync('docs'), /^--\w[\w-]*$/).filter(({ length }) => length === 3);
   expect(inDocs.sort()).toEqual(inCode.sort());
 });
 

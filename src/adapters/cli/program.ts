@@ -5,6 +5,7 @@ import { addAgentCommands } from './commands/agent.js';
 import { addAssetCommands } from './commands/asset.js';
 import { addCallCommand } from './commands/call.js';
 import { addConnectionCommands } from './commands/connection.js';
+import { addDeploymentCommands } from './commands/deployment.js';
 import { addInstallationCommands } from './commands/installation.js';
 import { addTraceCommand } from './commands/traces.js';
 import { oneLine } from './text.js';
@@ -27,6 +28,7 @@ export const newProgram = (): Command =>
 export function addClientCommands(program: Command, surroundings: Surroundings): Command {
   const root = new CommandGroup(program, surroundings);
   addAgentCommands(root);
+  addDeploymentCommands(root);
   addCallCommand(root);
   addAssetCommands(root);
   addConnectionCommands(root, surroundings.environment);

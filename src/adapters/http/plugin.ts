@@ -10,6 +10,7 @@ import { sendProblem, sendRpcError } from './answers.js';
 import { callbackRoute } from './callback-route.js';
 import { identityRoutes } from './identity-routes.js';
 import { managementRoutes } from './management-routes.js';
+import { metricsRoute } from './metrics-route.js';
 import { uipathRoutes } from './uipath-routes.js';
 
 export interface HttpOptions {
@@ -62,6 +63,7 @@ export const gatehouseHttp: FastifyPluginAsync<HttpOptions> = async (app, { serv
   });
   app.get('/openapi.json', () => openApiDocument(services.publicUrl()));
 
+  metricsRoute(app, services);
   callbackRoute(app, services);
   uipathRoutes(app, services);
   await app.register(identityRoutes, { services });

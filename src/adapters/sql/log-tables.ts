@@ -1,6 +1,7 @@
 import type { Generated } from 'kysely';
+import { eventIndexTable, type EventIndexTables } from './event-index-table.js';
 
-export interface LogTables {
+export interface LogTables extends EventIndexTables {
   events: {
     position: Generated<number>;
     stream: string;
@@ -16,16 +17,6 @@ export interface LogTables {
   /** One row at most. */
   bookmark: { id: 1; turn: number; text: string };
   checkpoints: { turn: number; text: string };
-  event_index: {
-    sequence: number;
-    tenant_id: string;
-    stream: string;
-    revision: number;
-    type: string;
-    at: number;
-    actor_id: string;
-    subject_id: string;
-  };
 }
 
 /** What each database calls the types that they do not share. */
@@ -39,7 +30,7 @@ export interface ColumnTypes {
 }
 
 /** Entry n takes the tables from format n to format n + 1. */
-export const logMigrations = ({ serial, integer, key, bytes }: ColumnTypes): string[] => [
+export const logMigrations = (types: ColumnTypes, { serial, integer, key, bytes } = types): string[] => [
   `CREATE TABLE events (
      position ${serial}, stream ${key} NOT NULL, revision ${integer} NOT NULL, id TEXT NOT NULL,
      text TEXT NOT NULL, hash TEXT NOT NULL, mac TEXT NOT NULL, key_id TEXT NOT NULL,
@@ -49,11 +40,5 @@ export const logMigrations = ({ serial, integer, key, bytes }: ColumnTypes): str
    CREATE TABLE slots (name ${key} PRIMARY KEY, bytes ${bytes} NOT NULL);
    CREATE TABLE bookmark (id ${integer} PRIMARY KEY, turn ${integer} NOT NULL, text TEXT NOT NULL);
    CREATE TABLE checkpoints (turn ${integer} PRIMARY KEY, text TEXT NOT NULL);
-   CREATE TABLE event_index (
-     sequence ${integer} PRIMARY KEY, tenant_id ${key} NOT NULL, stream TEXT NOT NULL, revision ${integer} NOT NULL,
-     type ${key} NOT NULL, at ${integer} NOT NULL, actor_id ${key} NOT NULL, subject_id ${key} NOT NULL);
-   CREATE INDEX event_index_by_time ON event_index (tenant_id, at, sequence);
-   CREATE INDEX event_index_by_type ON event_index (tenant_id, type, at, sequence);
-   CREATE INDEX event_index_by_actor ON event_index (tenant_id, actor_id, at, sequence);
-   CREATE INDEX event_index_by_subject ON event_index (tenant_id, subject_id, at, sequence);`,
+   ${eventIndexTable(types)}`,
 ];

@@ -3,6 +3,7 @@ import type { Failure } from '../../domain/failure.js';
 import { folderKeyIn } from '../../domain/names.js';
 import { HOP_HEADER, nextHops } from '../../domain/network/hops.js';
 import { headerOf } from '../call/headers.js';
+import type { Choice } from '../credentials/credential-supply.js';
 import type { Trace } from '../ports/trace-store.js';
 import type { HeaderMap } from '../ports/upstream.js';
 import type { Principal } from '../projections/directory.js';
@@ -20,6 +21,8 @@ export interface Visit {
   readonly headers: HeaderMap;
   /** The loop marker for whatever is sent on this request's behalf. */
   readonly hops: string;
+  /** For a call that a deployed agent makes as the caller: why it may not go with these credentials. */
+  readonly asTool?: (choice: Choice) => Failure | undefined;
 }
 
 const LOOP: Failure = { type: 'LoopDetected' };

@@ -3,8 +3,8 @@ import { VERSIONS } from '../../domain/a2a/version.js';
 import { integer, listOf, matching, nullable, oneOf, scalar, struct } from '../../domain/codec.js';
 import { ConnectionId } from '../../domain/credentials/connection.js';
 import { AgentId, Name, Slug } from '../../domain/names.js';
-import { Instant, pageOf, PageQuery, SearchQuery } from './common.js';
-import { HistoryEntry } from './history-routes.js';
+import { Instant, pageOf, SearchQuery } from './common.js';
+import { AsOfQuery } from './as-of.js';
 import type { Route } from './route.js';
 
 export const MAX_DESCRIPTION_LENGTH = 4000;
@@ -98,8 +98,9 @@ export const agentRoutes = {
   getAgent: {
     method: 'GET',
     path: '/folders/{folderKey}/agents/{slug}',
-    summary: 'Show a remote agent',
+    summary: 'Show a remote agent, as it is or as it was',
     needs: MAY_READ_AGENTS,
+    query: AsOfQuery,
     reply: Agent,
   },
   editAgent: {
@@ -111,28 +112,11 @@ export const agentRoutes = {
     conditional: true,
     reply: Agent,
   },
-  refreshAgent: {
-    method: 'POST',
-    path: '/folders/{folderKey}/agents/{slug}/refresh',
-    summary: "Fetch a remote agent's card again",
-    needs: ['MCPServers.Edit'],
-    body: struct({}, { confirmOrigin }),
-    conditional: true,
-    reply: Agent,
-  },
   removeAgent: {
     method: 'DELETE',
     path: '/folders/{folderKey}/agents/{slug}',
     summary: 'Remove a remote agent, and erase its secrets',
     needs: ['MCPServers.Delete'],
     conditional: true,
-  },
-  getAgentHistory: {
-    method: 'GET',
-    path: '/folders/{folderKey}/agents/{slug}/history',
-    summary: 'List the changes to a remote agent, oldest first',
-    needs: ['Audit.View', 'MCPServers.Edit'],
-    query: PageQuery,
-    reply: pageOf(HistoryEntry),
   },
 } as const satisfies Record<string, Route>;

@@ -1,7 +1,9 @@
 import type { Failure } from '../../domain/failure.js';
 import { ACCESS_ERRORS } from './access-errors.js';
+import { CONVERSATION_ERRORS } from './conversation-errors.js';
 import { CREDENTIAL_ERRORS } from './credential-errors.js';
 import type { ErrorTable, Row } from './error-table.js';
+import { GUARDRAIL_ERRORS } from './guardrail-errors.js';
 
 /** JSON-RPC's code for a server's own errors. The protocol assigns none to most of what a gateway refuses. */
 const SERVER_ERROR = -32000;
@@ -9,6 +11,8 @@ const SERVER_ERROR = -32000;
 const TABLE: ErrorTable<Failure> = {
   ...ACCESS_ERRORS,
   ...CREDENTIAL_ERRORS,
+  ...GUARDRAIL_ERRORS,
+  ...CONVERSATION_ERRORS,
 
   InvalidInput: [400, (f) => `Invalid input: ${f.problem}.`],
   NotFound: [404, (f) => `There is no such ${f.what}.`],

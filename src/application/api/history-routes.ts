@@ -1,7 +1,7 @@
 import * as t from 'io-ts';
 import { matching, nullable, oneOf, struct } from '../../domain/codec.js';
 import { IdentityId } from '../../domain/names.js';
-import { Instant, pageOf, paging } from './common.js';
+import { Instant, pageOf, PageQuery, paging } from './common.js';
 import type { Route } from './route.js';
 
 const Actor = struct(
@@ -39,6 +39,14 @@ export const historyRoutes = {
         to: Instant,
       },
     ),
+    reply: pageOf(HistoryEntry),
+  },
+  getAgentHistory: {
+    method: 'GET',
+    path: '/folders/{folderKey}/agents/{slug}/history',
+    summary: 'List the changes to a remote agent, oldest first',
+    needs: ['Audit.View', 'MCPServers.Edit'],
+    query: PageQuery,
     reply: pageOf(HistoryEntry),
   },
 } as const satisfies Record<string, Route>;

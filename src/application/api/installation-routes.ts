@@ -2,7 +2,6 @@ import * as t from 'io-ts';
 import { nullable, struct } from '../../domain/codec.js';
 import { IdentityId, Slug } from '../../domain/names.js';
 import { pageOf, PageQuery } from './common.js';
-import { historyRoutes } from './history-routes.js';
 import type { Route } from './route.js';
 
 const Organization = struct({ id: t.string, name: Slug });
@@ -10,7 +9,6 @@ const Tenant = struct({ id: t.string, organization: Slug, name: Slug });
 const needs = ['Installation.Manage'] as const;
 
 export const installationRoutes = {
-  ...historyRoutes,
   listOrganizations: {
     method: 'GET',
     path: '/organizations',

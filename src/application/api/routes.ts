@@ -2,6 +2,10 @@ import { accessRoutes } from './access-routes.js';
 import { agentRoutes } from './agent-routes.js';
 import { assetRoutes } from './asset-routes.js';
 import { connectionRoutes } from './connection-routes.js';
+import { deploymentRoutes } from './deployment-routes.js';
+import { diagnosisRoutes } from './diagnosis-routes.js';
+import { guardrailRoutes } from './guardrail-routes.js';
+import { historyRoutes } from './history-routes.js';
 import { installationRoutes } from './installation-routes.js';
 import type { Decoded, ParamsOf } from './route.js';
 import { traceRoutes } from './trace-routes.js';
@@ -9,10 +13,14 @@ import { userConfigurationRoutes } from './user-configuration-routes.js';
 
 export const routes = {
   ...agentRoutes,
+  ...diagnosisRoutes,
+  ...guardrailRoutes,
+  ...deploymentRoutes,
   ...assetRoutes,
   ...connectionRoutes,
   ...userConfigurationRoutes,
   ...traceRoutes,
+  ...historyRoutes,
   ...accessRoutes,
   ...installationRoutes,
 };

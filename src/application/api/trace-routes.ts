@@ -1,5 +1,5 @@
 import * as t from 'io-ts';
-import { matching, nullable, oneOf, struct } from '../../domain/codec.js';
+import { listOf, matching, nullable, oneOf, struct } from '../../domain/codec.js';
 import { AgentId, FolderKey, IdentityId } from '../../domain/names.js';
 import { Instant, pageOf, paging } from './common.js';
 import type { Route } from './route.js';
@@ -12,7 +12,7 @@ export const Trace = struct({
   spanId: t.string,
   parentSpanId: text,
   at: Instant,
-  kind: oneOf(['call', 'card', 'change']),
+  kind: oneOf(['call', 'card', 'change', 'inbound', 'tool']),
   folderKey: text,
   agentId: text,
   agentSlug: text,
@@ -33,6 +33,7 @@ export const Trace = struct({
   requestBytes: t.number,
   replyBytes: t.number,
   credential: nullable(oneOf(['own-connection', 'default-connection', 'assets', 'headers', 'none'])),
+  guardrails: nullable(listOf(struct({ name: t.string, outcome: t.string, found: listOf(t.string) }))),
 });
 
 export const traceRoutes = {

@@ -5,6 +5,7 @@ import type { StreamEnd } from '../history/stream.js';
 import type { LogEntry, LogPosition } from '../ports/event-store.js';
 import type { IndexEntry } from '../ports/follower-store.js';
 import type { KeyRing } from '../ports/key-ring.js';
+import { indexEntryOf } from './index-entry.js';
 
 /** What the log amounts to, up to some event. */
 export interface Tally {
@@ -73,17 +74,8 @@ export class Ledger implements Tally {
   }
 
   /** For the event that was taken last. */
-  entryOf({ stream, revision, type, at, actor, entity }: Envelope): IndexEntry {
-    return {
-      sequence: this.events,
-      tenantId: this.#tenantOf(stream),
-      stream,
-      revision,
-      type,
-      at: Date.parse(at),
-      actorId: 'id' in actor ? actor.id : '',
-      subjectId: entity.id,
-    };
+  entryOf(envelope: Envelope): IndexEntry {
+    return indexEntryOf(envelope, this.events, this.#tenantOf(envelope.stream));
   }
 
   /** A stream's name ends in the id of its tenant or the key of its folder, but for the installation's. */

@@ -77,6 +77,8 @@ export class Delivery implements Conduit {
     const { credentials } = this.services;
     const choice = credentials.choose(this.visit.principal, route.recipient);
     if (isLeft(choice)) return this.fail(choice.left);
+    const refusal = this.visit.asTool?.(choice.right);
+    if (refusal) return this.fail(refusal);
     this.choice = choice.right;
 
     const credential = credentials.obtain(choice.right);

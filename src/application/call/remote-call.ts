@@ -42,7 +42,7 @@ export class RemoteCall implements Supervised {
     sink: ReplySink,
   ) {
     this.#inspector = new RequestInspector(services.limits);
-    const trace = newTrace('call', visit.principal, visit.context, services.now());
+    const trace = newTrace(visit.asTool ? 'tool' : 'call', visit.principal, visit.context, services.now());
     this.#delivery = new Delivery(services, visit, this.#inspector, sink, trace);
   }
 
@@ -114,6 +114,7 @@ export class RemoteCall implements Supervised {
     if (isLeft(endpoint)) return this.fail(endpoint.left);
     const unwelcome =
       refuseRequest(placed.agent, this.#request) ??
+      (delivery.choice && this.visit.asTool?.(delivery.choice)) ??
       (delivery.choice && this.services.credentials.withdrawal(principal, delivery.choice, placed, endpoint.right));
     if (unwelcome) this.fail(unwelcome);
     else if (delivery.trespass) delivery.tolerates(delivery.trespass);

@@ -2,6 +2,7 @@ import { tenantAccess } from '../../domain/access/access.js';
 import { tenantTokens } from '../../domain/access/tokens.js';
 import { folderAssets } from '../../domain/credentials/asset.js';
 import { folderConnections } from '../../domain/credentials/connection.js';
+import { folderDeployments } from '../../domain/deployment/folder-deployments.js';
 import { installation } from '../../domain/installation/installation.js';
 import { folderAgents } from '../../domain/remote-agent/folder-agents.js';
 import type { EventStore } from '../ports/event-store.js';
@@ -23,9 +24,16 @@ export const createJournals = (store: EventStore, keys: KeyRing, now: () => numb
   assets: new Journal(folderAssets, store, keys, now),
   /** By folder key. */
   connections: new Journal(folderConnections, store, keys, now),
+  /** By folder key. */
+  deployments: new Journal(folderDeployments, store, keys, now),
 });
 
 export type Journals = ReturnType<typeof createJournals>;
 
 /** Those whose streams belong to a folder. */
-export const folderJournals = ({ agents, assets, connections }: Journals) => [agents, assets, connections];
+export const folderJournals = ({ agents, assets, connections, deployments }: Journals) => [
+  agents,
+  assets,
+  connections,
+  deployments,
+];

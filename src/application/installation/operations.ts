@@ -1,5 +1,4 @@
-import { listHistory } from '../audit/list-history.js';
 import { getStatus } from './get-status.js';
 import * as tenants from './tenants.js';
 
-export const installationUseCases = { ...tenants, getStatus, listHistory };
+export const installationUseCases = { ...tenants, getStatus };

@@ -1,5 +1,6 @@
 import type { Page, PageRequest } from '../../domain/catalog.js';
-import type { AgentId, FolderKey, IdentityId, TenantId, TokenId } from '../../domain/names.js';
+import type { GuardrailResult } from '../../domain/guardrail/result.js';
+import type { AgentId, DeploymentId, FolderKey, IdentityId, TenantId, TokenId } from '../../domain/names.js';
 
 /** What happened to one call, or to one refused change. It never holds message text. */
 export interface Trace {
@@ -8,10 +9,11 @@ export interface Trace {
   readonly parentSpanId: string | null;
   /** When the request arrived, in milliseconds since 1970. */
   readonly at: number;
-  readonly kind: 'call' | 'card' | 'change';
+  /** An `inbound` request is one to a deployed agent, and a `tool` call is one that such an agent made in a turn. */
+  readonly kind: 'call' | 'card' | 'change' | 'inbound' | 'tool';
   readonly tenantId: TenantId;
   readonly folderKey: FolderKey | null;
-  readonly agentId: AgentId | null;
+  readonly agentId: AgentId | DeploymentId | null;
   readonly agentRevision: number | null;
   readonly callerId: IdentityId;
   readonly tokenId: TokenId;
@@ -31,6 +33,8 @@ export interface Trace {
   readonly replyBytes: number;
   /** Null if nothing was sent. */
   readonly credential: 'own-connection' | 'default-connection' | 'assets' | 'headers' | 'none' | null;
+  /** Those that fired or could not run. Null if the request was not screened. */
+  readonly guardrails: readonly GuardrailResult[] | null;
 }
 
 export interface TraceQuery extends PageRequest {

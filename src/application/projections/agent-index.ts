@@ -13,7 +13,7 @@ interface Entry {
 
 /** Every agent there has ever been, by id. */
 export class AgentIndex {
-  readonly #entries = new Map<AgentId, Entry>();
+  readonly #entries = new Map<string, Entry>();
   readonly removed: AgentId[] = [];
 
   constructor(journals: Journals) {
@@ -37,7 +37,7 @@ export class AgentIndex {
     });
   }
 
-  get(id: AgentId): Readonly<Entry> | undefined {
+  get(id: string): Readonly<Entry> | undefined {
     return this.#entries.get(id);
   }
 }

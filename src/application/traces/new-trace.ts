@@ -38,6 +38,7 @@ export const newTrace = (
   requestBytes: 0,
   replyBytes: 0,
   credential: null,
+  guardrails: null,
 });
 
 /** Notes where a request was aimed, as far as that exists. Text from the URL itself never enters a trace. */

@@ -7,7 +7,7 @@ import { thatChange } from '../revisions.js';
 import type { Sealed } from '../secret.js';
 import { covers, type Approval } from './approval.js';
 import { assetUnavailable } from './failures.js';
-import { registerOf, type Entry, type Register, type Sets } from './register.js';
+import { registerOf, type Entry, type Register, type Sets } from '../register.js';
 
 export const ASSET_TYPES = [
   'Text',

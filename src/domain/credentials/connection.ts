@@ -7,7 +7,7 @@ import type { Address } from '../network/address.js';
 import type { Sealed } from '../secret.js';
 import { approvalFor, covers, type Approval } from './approval.js';
 import { connectionUnavailable } from './failures.js';
-import { registerOf, type Entry, type Sets } from './register.js';
+import { registerOf, type Entry, type Sets } from '../register.js';
 
 export type ConnectionId = string & t.Brand<'ConnectionId'>;
 export const ConnectionId = scalar('a GUID', { type: 'string', format: 'uuid' }, (input) =>

@@ -1,19 +1,11 @@
 import { OpenCalls } from '../../application/call/open-calls.js';
 import { AgentIndex } from '../../application/projections/agent-index.js';
 import { PreparedAgents } from '../../application/projections/prepared-agents.js';
-import { TraceRecorder } from '../../application/traces/trace-recorder.js';
 import type { Wiring } from '../wiring.js';
 import type { Parts } from './compose.js';
 import { bindCredentials, CREDENTIAL_SERVICES } from './credentials.js';
 
-export const CALL_SERVICES = [
-  'agentIndex',
-  'prepared',
-  'taskOwners',
-  'traces',
-  'openCalls',
-  ...CREDENTIAL_SERVICES,
-] as const;
+export const CALL_SERVICES = ['agentIndex', 'prepared', 'taskOwners', 'openCalls', ...CREDENTIAL_SERVICES] as const;
 
 export function bindCalls(wiring: Wiring<Parts>): void {
   bindCredentials(wiring);
@@ -24,7 +16,6 @@ export function bindCalls(wiring: Wiring<Parts>): void {
       ['sealed', 'limits', 'publicUrl'],
       (each) => new PreparedAgents(each.sealed, each.limits, each.publicUrl),
     )
-    .bind('traces', ['traceStore', 'log'], ({ traceStore, log }) => wiring.closing(new TraceRecorder(traceStore, log)))
     .bind('openCalls', ['journals', 'limits', 'now'], ({ journals, limits, now }) =>
       wiring.closing(new OpenCalls(journals, limits, now)),
     );

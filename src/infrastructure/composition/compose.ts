@@ -5,11 +5,15 @@ import type { Services } from '../../application/services.js';
 import { limitsOf, type Settings } from '../settings/settings.js';
 import { Wiring } from '../wiring.js';
 import { ACCESS_SERVICES, bindAccess } from './access.js';
+import { AUDIT_SERVICES, bindAudit } from './audit.js';
 import { bindCalls, CALL_SERVICES } from './calls.js';
+import { bindConversations, CONVERSATION_SERVICES } from './conversations.js';
 import { bindExternalStores } from './external-stores.js';
+import { bindGuardrails, GUARDRAIL_SERVICES } from './guardrails.js';
 import { bindNetwork, NETWORK_SERVICES, type NetworkAdapters, type NetworkParts } from './network.js';
 import { bindHistory, HISTORY_SERVICES } from './history.js';
 import { bindStores, type StoreAccess, type StoreAdapters, type StoreParts } from './stores.js';
+import { bindTraces, TRACE_SERVICES } from './traces.js';
 
 /** The parts that an embedder or a test may replace. */
 export interface Adapters extends StoreAdapters, NetworkAdapters, Pick<Services, 'taskOwners' | 'log' | 'now'> {
@@ -30,6 +34,10 @@ export const SERVICES = [
   ...NETWORK_SERVICES,
   ...ACCESS_SERVICES,
   ...CALL_SERVICES,
+  ...GUARDRAIL_SERVICES,
+  ...AUDIT_SERVICES,
+  ...TRACE_SERVICES,
+  ...CONVERSATION_SERVICES,
 ] as const;
 
 export interface Purpose {
@@ -63,5 +71,9 @@ export function compose(
   bindAccess(wiring);
   bindExternalStores(wiring);
   bindCalls(wiring);
+  bindGuardrails(wiring);
+  bindAudit(wiring);
+  bindTraces(wiring);
+  bindConversations(wiring);
   return wiring;
 }

@@ -1,6 +1,9 @@
+import { CONVERSATION_SETTINGS } from './conversations.js';
 import { EXTERNAL_STORE_SECRETS, EXTERNAL_STORE_SETTINGS } from './external-stores.js';
+import { GUARDRAIL_SETTINGS } from './guardrails.js';
 import { optional, setting } from './setting.js';
 import { SIGN_IN_SETTINGS } from './sign-in.js';
+import { TELEMETRY_SECRETS, TELEMETRY_SETTINGS } from './telemetry.js';
 import * as type from './types.js';
 
 /** Every setting. `dataDir` is the flag `--data-dir` and the variable `GATEHOUSE_DATA_DIR`. */
@@ -40,12 +43,21 @@ export const SETTINGS = {
   traceMaxBytes: setting(type.size(), '2GiB', 'Most space for traces; the oldest go first'),
   minFreeBytes: setting(type.size(0), '256MiB', 'Free disk space below which traces stop'),
 
+  ...CONVERSATION_SETTINGS,
+  ...GUARDRAIL_SETTINGS,
+  ...TELEMETRY_SETTINGS,
   ...SIGN_IN_SETTINGS,
   ...EXTERNAL_STORE_SETTINGS,
 };
 
 /** These have a variable, and one with `_FILE` added, and no flag. */
-export const SECRETS = ['masterKey', 'newMasterKey', 'adminToken', ...EXTERNAL_STORE_SECRETS] as const;
+export const SECRETS = [
+  'masterKey',
+  'newMasterKey',
+  'adminToken',
+  ...EXTERNAL_STORE_SECRETS,
+  ...TELEMETRY_SECRETS,
+] as const;
 
 export type SettingName = keyof typeof SETTINGS;
 export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];

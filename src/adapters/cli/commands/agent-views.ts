@@ -1,5 +1,4 @@
 import type { ReplyOf } from '../../../application/api/routes.js';
-import { isObject } from '../../../domain/json/parse.js';
 import type { ItemOf } from '../api-client.js';
 import type { Columns } from '../output.js';
 import { toSeconds, type Cell } from '../text.js';
@@ -32,25 +31,3 @@ export const agentFields = (agent: ReplyOf<'getAgent'>): Record<string, Cell> =>
   Updated: toSeconds(agent.updatedAt),
   Id: agent.id,
 });
-
-function brief(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(brief).join(', ')}]`;
-  return isObject(value) ? Object.entries(value).flat().map(brief).join(' ') : String(value);
-}
-
-/** A registration sets every field, which no line has room for. */
-function changesIn({ revision, changes }: ItemOf<'getAgentHistory'>): string[] {
-  const { headers, endpoints, ...rest } = changes;
-  const each = (list: unknown, field: string) =>
-    Array.isArray(list) ? [...new Set(list.filter(isObject).map((entry) => entry[field]))] : undefined;
-  const shown = { ...(revision > 1 && rest), endpoints: each(endpoints, 'url'), headers: each(headers, 'name') };
-  return Object.entries(shown).flatMap(([name, value]) => (value === undefined ? [] : `${name}=${brief(value)}`));
-}
-
-export const HISTORY_COLUMNS: Columns<ItemOf<'getAgentHistory'>> = {
-  REV: ({ revision }) => revision,
-  AT: ({ at }) => toSeconds(at),
-  BY: ({ actor }) => actor.name,
-  EVENT: ({ type }) => type,
-  CHANGES: changesIn,
-};

@@ -31,6 +31,7 @@ const rowOf = (trace: Trace, codes: Codes) =>
     trace.requestBytes,
     trace.replyBytes,
     trace.credential,
+    trace.guardrails,
   ] as const;
 
 export type Row = ReturnType<typeof rowOf>;
@@ -49,7 +50,7 @@ export function blockOf(traces: readonly Trace[], codes: Codes): Block {
 export function traceOf(row: Row, codes: Codes): Trace {
   const [tenant, folder, agent, caller, token, issuer, at, traceId, spanId, parentSpanId, kind, ...ofCall] = row;
   const [agentRevision, method, version, taskId, contextId, status, outcome, detail, ...measures] = ofCall;
-  const [gatewayMicros, upstreamMicros, requestBytes, replyBytes, credential] = measures;
+  const [gatewayMicros, upstreamMicros, requestBytes, replyBytes, credential, guardrails] = measures;
   const named = <Field extends keyof Trace>(_: Field, code: Code) => codes.nameOf(code) as Trace[Field];
   return {
     traceId,
@@ -76,5 +77,6 @@ export function traceOf(row: Row, codes: Codes): Trace {
     requestBytes,
     replyBytes,
     credential,
+    guardrails,
   };
 }

@@ -1,8 +1,8 @@
 import * as E from 'fp-ts/lib/Either.js';
-import type { Aggregate, Decision, DomainEvent } from '../aggregate.js';
-import { Catalog } from '../catalog.js';
-import type { Instant } from '../names.js';
-import type { CredentialThing } from './failures.js';
+import type { Aggregate, Decision, DomainEvent } from './aggregate.js';
+import { Catalog } from './catalog.js';
+import type { CredentialThing } from './credentials/failures.js';
+import type { Instant } from './names.js';
 
 export interface Entry {
   readonly id: string;
@@ -11,7 +11,7 @@ export interface Entry {
   readonly updatedAt: Instant;
 }
 
-/** A folder's assets, or its connections. Each decides for itself; the register adds only uniqueness. */
+/** A folder's assets, connections or deployments. Each decides for itself; the register adds only uniqueness. */
 export interface Register<Item> {
   readonly byId: Catalog<string, Item>;
   readonly byName: Map<string, Item>;
@@ -24,7 +24,7 @@ export type Sets<Type extends string, Item extends Entry, Field extends keyof It
 } & Pick<Item, Field>;
 
 interface Shape<Item, Event extends DomainEvent> {
-  readonly what: CredentialThing;
+  readonly what: CredentialThing | 'deployment';
   readonly schemaVersions: Aggregate<unknown, Event>['schemaVersions'];
   readonly removal: Event['type'];
   /** What no two items may share. */

@@ -1,0 +1,3 @@
+import type { CommandGroup } from '../command-group.js';
+
+export function addDeploymentCommands(root: CommandGroup): void {}

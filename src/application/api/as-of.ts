@@ -1,0 +1,3 @@
+import { struct } from '../../domain/codec.js';
+
+export const AsOfQuery = struct({});

@@ -1,0 +1,3 @@
+import { refreshAgent } from '../remote-agent/refresh-agent.js';
+
+export const diagnosisUseCases = { refreshAgent };

@@ -1,0 +1,3 @@
+import { listTraces } from './list-traces.js';
+
+export const traceUseCases = { listTraces };

@@ -1,0 +1,5 @@
+import type { TraceRecorder } from './trace-recorder.js';
+
+export interface TraceServices {
+  readonly traces: TraceRecorder;
+}

@@ -1,0 +1,3 @@
+export const TELEMETRY_SETTINGS = {};
+
+export const TELEMETRY_SECRETS = [] as const;

@@ -54,8 +54,13 @@ export class GuardedDispatchers {
   }
 
   /** For an adapter that keeps its connections itself. */
-  connector(tenant: string, origin: string | URL, timeout: number): buildConnector.connector {
-    const { guardOf, resolve, authorities: ca } = this.options;
+  connector(
+    tenant: string,
+    origin: string | URL,
+    timeout: number,
+    resolve = this.options.resolve,
+  ): buildConnector.connector {
+    const { guardOf, authorities: ca } = this.options;
     const [guard, hostPort] = [guardOf(tenant), hostPortOf(new URL(origin))];
     const lookup = guardedLookup(guard, hostPort, resolve);
     const connect = buildConnector({ timeout, ca, lookup, rejectUnauthorized: true });

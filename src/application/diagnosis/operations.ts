@@ -1,3 +1,4 @@
 import { refreshAgent } from '../remote-agent/refresh-agent.js';
+import { testAgent } from './test-agent.js';
 
-export const diagnosisUseCases = { refreshAgent };
+export const diagnosisUseCases = { refreshAgent, testAgent };

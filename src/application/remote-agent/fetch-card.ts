@@ -5,11 +5,13 @@ import type { AgentCard } from '../../domain/a2a/card.js';
 import type { Failure } from '../../domain/failure.js';
 import { isUnder } from '../../domain/network/address.js';
 import { HOP_HEADER } from '../../domain/network/hops.js';
-import type { Recipient } from '../credentials/recipient.js';
 import { inDetail } from '../credentials/in-detail.js';
-import type { Attempt } from '../effects.js';
+import { openAddress } from '../credentials/new-values.js';
+import { recipientOf, type Recipient } from '../credentials/recipient.js';
+import { fail, type Attempt } from '../effects.js';
 import type { CardRequest } from '../ports/card-source.js';
 import { awaiting } from '../projections/memo.js';
+import { timeoutsOf, type Placed } from '../projections/prepared-agents.js';
 import type { Services } from '../services.js';
 import { traceparentOf } from '../traces/trace-context.js';
 import type { Caller } from '../use-case.js';
@@ -42,3 +44,26 @@ export const fetchCard = (
     }),
   );
 };
+
+/** The URL is not this request's input, so its refusal is a failed fetch and not a bad request. */
+const asFetchFailure = (failure: Failure): Failure =>
+  failure.type === 'AddressGuarded' ? { type: 'CardFetchFailed', problem: failure.problem } : failure;
+
+/** The card that a registered agent publishes now. */
+export function fetchCardAgain(
+  services: Pick<Services, FetchNeeds | 'sealed' | 'limits'>,
+  caller: Caller,
+  placed: Placed,
+): Attempt<AgentCard> {
+  const [{ sealed, limits }, { agent }] = [services, placed];
+  return pipe(
+    agent.cardUrl ? openAddress(sealed, agent.cardUrl) : fail({ type: 'CardHasNoUrl' }),
+    TE.flatMap((url) =>
+      fetchCard(services, caller, recipientOf(placed, url.origin, sealed), {
+        url,
+        timeouts: timeoutsOf(agent, limits),
+      }),
+    ),
+    TE.mapError(asFetchFailure),
+  );
+}

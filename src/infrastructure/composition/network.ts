@@ -1,5 +1,6 @@
 import { rootCertificates } from 'node:tls';
 import { Agent, type Dispatcher } from 'undici';
+import { DirectProbe } from '../../adapters/upstream/direct-probe.js';
 import { GuardedDispatchers, systemResolver, type Resolver } from '../../adapters/upstream/guarded-dispatchers.js';
 import { HttpCardSource } from '../../adapters/upstream/http-card-source.js';
 import { UndiciUpstream } from '../../adapters/upstream/undici-upstream.js';
@@ -9,7 +10,7 @@ import type { Settings } from '../settings/settings.js';
 import type { Wiring } from '../wiring.js';
 import type { Parts } from './compose.js';
 
-export interface NetworkAdapters extends Pick<Services, 'cardSource' | 'upstream'> {
+export interface NetworkAdapters extends Pick<Services, 'cardSource' | 'upstream' | 'pathProbe'> {
   readonly resolver: Resolver;
 }
 
@@ -20,7 +21,7 @@ export interface NetworkParts extends NetworkAdapters {
   readonly operatorDispatcher: Dispatcher;
 }
 
-export const NETWORK_SERVICES = ['guardOf', 'cardSource', 'upstream'] as const;
+export const NETWORK_SERVICES = ['guardOf', 'cardSource', 'upstream', 'pathProbe'] as const;
 
 export function bindNetwork(wiring: Wiring<Parts>, { allowPrivate, caFile, connectTimeout }: Settings): void {
   const authorities = caFile === undefined ? undefined : [...rootCertificates, caFile];
@@ -36,6 +37,11 @@ export function bindNetwork(wiring: Wiring<Parts>, { allowPrivate, caFile, conne
       return agent;
     })
     .bind('upstream', ['dispatchers'], ({ dispatchers }) => wiring.closing(new UndiciUpstream(dispatchers)))
+    .bind(
+      'pathProbe',
+      ['dispatchers', 'resolver', 'now'],
+      (each) => new DirectProbe(each.dispatchers, each.resolver, each.now),
+    )
     .bind(
       'cardSource',
       ['dispatchers', 'limits'],

@@ -1,28 +1,15 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { call } from '../../support/a2a.js';
-import { scratchDirectory } from '../../support/gateway.js';
+import { useAuthority } from '../../support/certificates.js';
 import { startMockAgent } from '../../support/mock-agent.js';
 import { expectRefusal, useScene } from '../../support/scene.js';
 
-const directory = scratchDirectory();
-afterAll(() => rmSync(directory, { recursive: true }));
-
-function certify(name, altName, ...signing) {
-  const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=${name}`;
-  const output = `-addext subjectAltName=${altName} -keyout ${name}.key -out ${name}.pem`;
-  execFileSync('openssl', [...`${request} ${output}`.split(' '), ...signing], { cwd: directory, stdio: 'pipe' });
-  return { key: readFileSync(join(directory, `${name}.key`)), cert: readFileSync(join(directory, `${name}.pem`)) };
-}
-certify('authority', 'DNS:authority.test');
-const BY_AUTHORITY = ['-CA', 'authority.pem', '-CAkey', 'authority.key'];
-const trusted = certify('trusted', 'IP:127.0.0.1', ...BY_AUTHORITY);
+const authority = useAuthority();
+const trusted = authority.issue('trusted', 'IP:127.0.0.1');
 
 // Node's own switch for skipping verification must have no effect.
 const scene = useScene({
-  flags: { 'ca-file': join(directory, 'authority.pem') },
+  flags: { 'ca-file': authority.caFile },
   env: { NODE_TLS_REJECT_UNAUTHORIZED: '0' },
 });
 
@@ -38,8 +25,8 @@ test('an agent whose certificate comes from the private authority is registered 
 });
 
 test.each([
-  ['from an unknown authority', certify('stranger', 'IP:127.0.0.1')],
-  ['for another host', certify('misnamed', 'DNS:other.test', ...BY_AUTHORITY)],
+  ['from an unknown authority', authority.selfSigned('stranger', 'IP:127.0.0.1')],
+  ['for another host', authority.issue('misnamed', 'DNS:other.test')],
 ])('an agent whose certificate is %s is sent nothing', async (_, tls) => {
   const secure = await secureAgent(tls);
   expectRefusal(await scene.register({ agentCardUrl: secure.origin }), 502, 'CARD_FETCH_FAILED', 'certificate');

@@ -1,0 +1,19 @@
+import type { Target } from './upstream.js';
+
+/** What one step of a connection test found. It holds nothing that the other end wrote, and no DNS answer. */
+export interface Finding {
+  readonly outcome: 'passed' | 'warning' | 'failed' | 'skipped';
+  readonly detail: string;
+  readonly fix?: string;
+}
+
+export const DIAL_STEPS = ['dns', 'guard', 'tcp', 'tls'] as const;
+export type DialStep = (typeof DIAL_STEPS)[number];
+
+export interface PathProbe {
+  /**
+   * Connects to the origin as a call would, sends it nothing, and hangs up. It stops at the first step that fails, so
+   * later steps are absent. It never rejects.
+   */
+  probe(target: Omit<Target, 'path'>): Promise<Partial<Record<DialStep, Finding>>>;
+}

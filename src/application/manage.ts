@@ -6,10 +6,12 @@ import { struct } from '../domain/codec.js';
 import { invalidInput, type Failure } from '../domain/failure.js';
 import { folderKeyIn } from '../domain/names.js';
 import { withdrawal } from './access/authenticate.js';
+import { isAsOf } from './api/as-of.js';
 import { decode } from './api/decode.js';
 import { describeFailure } from './api/errors.js';
 import { ID_PARAMETERS, type Route } from './api/route.js';
 import { routes, type Operation } from './api/routes.js';
+import { isDeleted, mayLookBack } from './audit/auditors.js';
 import type { Seat } from './call/open-calls.js';
 import type { Attempt } from './effects.js';
 import { useCases } from './operations.js';
@@ -68,9 +70,13 @@ export function manage(
   const route: Route = routes[name];
   const { folderKey, slug = '' } = request.params;
   const scope = folderKey === undefined ? 'tenant' : folderKeyIn(folderKey);
+  const looksBack = route.looksBack ?? (route.method === 'GET' && isAsOf(request.query));
   const isStillAllowed = (): E.Either<Failure, void> => {
     const withdrawn = withdrawal(principal);
-    return withdrawn ? E.left(withdrawn) : authorize(principal.tenant.access, principal.actor.id, scope, route.needs);
+    if (withdrawn) return E.left(withdrawn);
+    const auditsDeletedFolder =
+      looksBack && isDeleted(services.directory, principal, scope) && E.isRight(mayLookBack(principal, 'tenant'));
+    return authorize(principal.tenant.access, principal.actor.id, auditsDeletedFolder ? 'tenant' : scope, route.needs);
   };
   const caller: Caller = { ...principal, traceId: context.traceId, isStillAllowed };
   const params = Object.fromEntries(

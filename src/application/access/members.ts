@@ -1,10 +1,13 @@
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
-import { membersOf, type Scope } from '../../domain/access/access.js';
+import { membersOf, type Access, type Scope } from '../../domain/access/access.js';
 import * as decide from '../../domain/access/member-decisions.js';
 import type { FolderKey, IdentityId } from '../../domain/names.js';
+import { isAsOf, type AsOf } from '../api/as-of.js';
 import type { RequestOf } from '../api/routes.js';
-import { found } from '../effects.js';
+import { mayLookBack } from '../audit/auditors.js';
+import { accessAt, momentOf } from '../audit/time-travel.js';
+import { found, type Attempt } from '../effects.js';
 import type { Services } from '../services.js';
 import { listPage, type Caller } from '../use-case.js';
 import { memberView } from './views.js';
@@ -18,10 +21,26 @@ type Who = Where & { readonly params: { readonly identityId: IdentityId } };
 
 export const scopeOf = ({ params }: Where): Scope => params.folderKey ?? 'tenant';
 
+/** The tenant's access as the request asks for it: as it is, or as it was. */
+export function accessAsOf(
+  services: Pick<Services, 'archive'>,
+  caller: Caller,
+  request: Where & { readonly query: AsOf },
+): Attempt<Access> {
+  if (!isAsOf(request.query)) return TE.right(caller.tenant.access);
+  return pipe(
+    TE.fromEither(mayLookBack(caller, scopeOf(request))),
+    TE.flatMap(() => momentOf(request.query)),
+    TE.flatMap((moment) => accessAt(services, caller.tenant.id, scopeOf(request), moment)),
+  );
+}
+
 export const listMembers =
-  () =>
-  ({ tenant: { access } }: Caller, request: Where & Pick<RequestOf<'listFolderMembers'>, 'query'>) =>
-    listPage(membersOf(access, scopeOf(request)), request.query, { view: (member) => memberView(access, member) });
+  (services: Pick<Services, 'archive'>) =>
+  (caller: Caller, request: Where & Pick<RequestOf<'listFolderMembers'>, 'query'>) =>
+    TE.flatMap(accessAsOf(services, caller, request), (access) =>
+      listPage(membersOf(access, scopeOf(request)), request.query, { view: (member) => memberView(access, member) }),
+    );
 
 export const setMember =
   ({ journals }: Needs) =>

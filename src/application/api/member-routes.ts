@@ -1,6 +1,7 @@
 import * as t from 'io-ts';
 import { listOf, nullable, struct } from '../../domain/codec.js';
 import { GroupName, IdentityId } from '../../domain/names.js';
+import { PageAsOf } from './as-of.js';
 import { pageOf, PageQuery } from './common.js';
 import type { Route } from './route.js';
 
@@ -15,9 +16,9 @@ export const memberRoutes = {
   listTenantMembers: {
     method: 'GET',
     path: '/members',
-    summary: 'List who holds roles for the whole tenant',
+    summary: 'List who holds roles for the whole tenant, or with Audit.View who held them',
     needs: ['Members.View', 'Tenant.Manage'],
-    query: PageQuery,
+    query: PageAsOf,
     reply: pageOf(Member),
   },
   setTenantMember: {
@@ -37,9 +38,9 @@ export const memberRoutes = {
   listFolderMembers: {
     method: 'GET',
     path: '/folders/{folderKey}/members',
-    summary: "List a folder's members",
+    summary: "List a folder's members, or with Audit.View those that it had",
     needs: ['Members.View'],
-    query: PageQuery,
+    query: PageAsOf,
     reply: pageOf(Member),
   },
   setFolderMember: {

@@ -23,6 +23,8 @@ export interface Route {
   /** Takes `If-Match` with a revision. */
   readonly conditional?: true;
   readonly creates?: true;
+  /** It reads history, which those who audit the whole tenant may do in a deleted folder too. */
+  readonly looksBack?: true;
   /** Without one, the answer is 204. */
   readonly reply?: t.Mixed;
 }

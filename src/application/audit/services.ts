@@ -1,1 +1,5 @@
-export interface AuditServices {}
+import type { Archive } from './archive.js';
+
+export interface AuditServices {
+  readonly archive: Archive;
+}

@@ -14,6 +14,7 @@ interface Entry {
 /** Every agent there has ever been, by id. */
 export class AgentIndex {
   readonly #entries = new Map<string, Entry>();
+  readonly #holders = new Map<string, AgentId[]>();
   readonly removed: AgentId[] = [];
 
   constructor(journals: Journals) {
@@ -28,6 +29,10 @@ export class AgentIndex {
           updatedBy: name,
           streamRevisions: [],
         });
+        const slug = `${key} ${event.slug}`;
+        const holders = this.#holders.get(slug);
+        if (holders) holders.push(event.subject);
+        else this.#holders.set(slug, [event.subject]);
       }
       if (event.type === 'AgentRemoved') this.removed.push(event.subject);
       const entry = this.#entries.get(event.subject);
@@ -39,5 +44,10 @@ export class AgentIndex {
 
   get(id: string): Readonly<Entry> | undefined {
     return this.#entries.get(id);
+  }
+
+  /** The agents that have had this slug, oldest first. */
+  holdersOf(folderKey: FolderKey, slug: string): readonly AgentId[] {
+    return this.#holders.get(`${folderKey} ${slug}`) ?? [];
   }
 }

@@ -1,5 +1,16 @@
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import { servedCard } from '../../domain/a2a/served-card.js';
 import type { RemoteAgent } from '../../domain/remote-agent/remote-agent.js';
+import { isAsOf } from '../api/as-of.js';
+import type { ReplyOf } from '../api/routes.js';
+import { pastAgent } from '../audit/time-travel.js';
+import type { Attempt } from '../effects.js';
+import type { Principal } from '../projections/directory.js';
+import type { Placed } from '../projections/prepared-agents.js';
+import type { Services } from '../services.js';
 import { listPage, type UseCase } from '../use-case.js';
+import { seesUpstream } from './locate.js';
 import { agentSummary, agentView, type ViewNeeds } from './views.js';
 
 export const searchableText = ({ slug, name, description }: RemoteAgent): string => `${slug}\0${name}\0${description}`;
@@ -12,7 +23,29 @@ export const listAgents: UseCase<'listAgents', 'journals' | 'prepared' | 'sealed
       text: searchableText,
     });
 
-export const getAgent: UseCase<'getAgent', ViewNeeds> =
+/** It has no warnings, since those are about the present. A removed agent's secrets are erased, so it opens none. */
+export function pastAgentView(
+  services: Pick<Services, ViewNeeds>,
+  caller: Principal,
+  placed: Placed,
+): Attempt<ReplyOf<'getAgent'>> {
+  const { prepared } = services;
+  return pipe(
+    prepared.published({ ...placed.agent, card: { ...placed.agent.card, unmasked: undefined } }),
+    TE.map((card) => ({
+      ...agentSummary(services, caller, placed),
+      card: servedCard(card.published, prepared.presentation(placed, card), card.endpoints[0]?.version ?? '1.0'),
+      ...(seesUpstream(caller, placed.folderKey) && { publishedCard: card.published }),
+      warnings: [],
+    })),
+  );
+}
+
+export const getAgent: UseCase<'getAgent', ViewNeeds | 'archive' | 'agentIndex'> =
   (services) =>
-  (caller, { params }) =>
-    agentView(services, caller, params);
+  (caller, { params, query }) =>
+    isAsOf(query)
+      ? TE.flatMap(pastAgent(services, caller, params, query), (agent) =>
+          pastAgentView(services, caller, { tenant: caller.tenant, folderKey: params.folderKey, agent }),
+        )
+      : agentView(services, caller, params);

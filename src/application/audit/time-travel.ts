@@ -1,0 +1,110 @@
+import { pipe } from 'fp-ts/lib/function.js';
+import * as TE from 'fp-ts/lib/TaskEither.js';
+import { tenantAccess, type Access, type Scope } from '../../domain/access/access.js';
+import type { Aggregate, DomainEvent } from '../../domain/aggregate.js';
+import type { Catalog } from '../../domain/catalog.js';
+import type { Deployment } from '../../domain/deployment/deployment.js';
+import { folderDeployments } from '../../domain/deployment/folder-deployments.js';
+import { invalidInput, type Failure } from '../../domain/failure.js';
+import type { FolderKey } from '../../domain/names.js';
+import { folderAgents } from '../../domain/remote-agent/folder-agents.js';
+import type { RemoteAgent } from '../../domain/remote-agent/remote-agent.js';
+import type { AsOf, Moment } from '../api/as-of.js';
+import { fail, type Attempt } from '../effects.js';
+import type { Principal } from '../projections/directory.js';
+import type { AgentRef } from '../remote-agent/locate.js';
+import type { Services } from '../services.js';
+import { mayLookBack } from './auditors.js';
+import { countWhile } from './timeline.js';
+
+type Needs = Pick<Services, 'archive'>;
+
+export const NO_SUCH_REVISION: Failure = { type: 'NotFound', what: 'revision' };
+
+/** Undefined stands for now. */
+export const momentOf = ({ revision, at }: AsOf): Attempt<Moment | undefined> =>
+  revision !== undefined && at !== undefined
+    ? fail(invalidInput('give revision or at, and not both'))
+    : TE.right(revision ?? at);
+
+/** Replays one thing's own events. It is undefined before its first, and from its removal on. */
+export const stateOf =
+  <Item, State, Event extends DomainEvent>(
+    aggregate: Aggregate<State & { readonly byId: Pick<Catalog<string, Item>, 'get'> }, Event>,
+  ) =>
+  ({ archive }: Needs, folderKey: FolderKey, id: string, moment?: Moment): Attempt<Item | undefined> => {
+    const timeline = archive.timelineOf(aggregate, folderKey);
+    const places = timeline.placesOf(id);
+    const last = typeof moment === 'string' ? timeline.placeAt(Date.parse(moment)) : Infinity;
+    const count = typeof moment === 'number' ? moment : countWhile(places, (place) => place <= last);
+    if (count > places.length) return fail(places.length > 0 ? NO_SUCH_REVISION : missing(aggregate));
+    return pipe(
+      archive.replay(aggregate, folderKey, count, places),
+      TE.map(({ byId }) => byId.get(id)),
+    );
+  };
+
+export const missing = ({ kind }: { readonly kind: string }): Failure =>
+  kind === folderAgents.kind ? { type: 'AgentNotFound' } : { type: 'NotFound', what: 'deployment' };
+
+const existing =
+  <Item>(aggregate: { readonly kind: string }, stateAt: ReturnType<typeof stateOf<Item, unknown, DomainEvent>>) =>
+  (...which: Parameters<typeof stateAt>): Attempt<Item> =>
+    TE.flatMap(stateAt(...which), (item) => (item ? TE.right(item) : fail(missing(aggregate))));
+
+/** An agent as it was at one of its revisions, or at a time. It checks no permission. */
+export const agentAt = existing<RemoteAgent>(folderAgents, stateOf(folderAgents));
+
+export const deploymentAt = existing<Deployment>(folderDeployments, stateOf(folderDeployments));
+
+/**
+ * The agent, removed or not, that has this id; else the one that had this slug at that time, or had it last. The id goes
+ * first, or someone could hide a removed agent behind a new one with its id for a slug.
+ */
+export function agentNamed(
+  { archive, agentIndex }: Pick<Services, 'archive' | 'agentIndex'>,
+  { folderKey, slug }: AgentRef,
+  moment?: Moment,
+): Attempt<string> {
+  if (agentIndex.get(slug.toLowerCase())?.folderKey === folderKey) return TE.right(slug.toLowerCase());
+  const timeline = archive.timelineOf(folderAgents, folderKey);
+  const last = typeof moment === 'string' ? timeline.placeAt(Date.parse(moment)) : Infinity;
+  const id = agentIndex.holdersOf(folderKey, slug).findLast((each) => (timeline.placesOf(each)[0] ?? 0) <= last);
+  return id === undefined ? fail({ type: 'AgentNotFound' }) : TE.right(id);
+}
+
+export const pastAgent = (
+  services: Pick<Services, 'archive' | 'agentIndex'>,
+  caller: Principal,
+  ref: AgentRef,
+  query: AsOf,
+): Attempt<RemoteAgent> =>
+  pipe(
+    TE.fromEither(mayLookBack(caller, ref.folderKey, 'MCPServers.Edit')),
+    TE.flatMap(() => momentOf(query)),
+    TE.flatMap((moment) =>
+      TE.flatMap(agentNamed(services, ref, moment), (id) => agentAt(services, ref.folderKey, id, moment)),
+    ),
+  );
+
+export const pastDeployment = (
+  services: Needs,
+  caller: Principal,
+  { folderKey, deploymentId }: { readonly folderKey: FolderKey; readonly deploymentId: string },
+  query: AsOf,
+): Attempt<Deployment> =>
+  pipe(
+    TE.fromEither(mayLookBack(caller, folderKey, 'Deployments.Edit')),
+    TE.flatMap(() => momentOf(query)),
+    TE.flatMap((moment) => deploymentAt(services, folderKey, deploymentId.toLowerCase(), moment)),
+  );
+
+/** The tenant's access at a time, or at a revision of this scope's membership. */
+export function accessAt({ archive }: Needs, tenantId: string, scope: Scope, moment?: Moment): Attempt<Access> {
+  const timeline = archive.timelineOf(tenantAccess, tenantId);
+  const place =
+    typeof moment === 'number'
+      ? timeline.memberships.get(scope)?.[moment - 1]
+      : timeline.placeAt(moment === undefined ? Infinity : Date.parse(moment));
+  return place === undefined ? fail(NO_SUCH_REVISION) : archive.accessAt(tenantId, place);
+}

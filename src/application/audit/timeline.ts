@@ -1,0 +1,103 @@
+import type { Envelope } from '../history/envelope.js';
+import { folderNamedIn, isEnding, membershipOf, thingOf } from './event-place.js';
+
+/** How many of the items, from the start, pass a test that none passes after one has failed. */
+export function countWhile<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (passes(items[middle] as Item)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+const lastBefore = (places: readonly number[] = [], place: number): number | undefined =>
+  places[countWhile(places, (each) => each < place) - 1];
+
+function append(lists: Map<string, number[]>, key: string, place: number): void {
+  const list = lists.get(key);
+  if (list) list.push(place);
+  else lists.set(key, [place]);
+}
+
+/** Where the events of one thing stand. */
+interface Course {
+  readonly places: [number, ...number[]];
+  /** The last that it had. */
+  name: string | undefined;
+  /** By field, the events that set it. The first event is left out: most things have no other. */
+  setters: Map<string, number[]> | undefined;
+  endings: number[] | undefined;
+}
+
+/**
+ * Where things stand in one stream, as places: the stream's own revisions. It holds a few numbers for each event and none
+ * of their data. Unlike the event index, it comes from events that were checked, so what it says may be signed.
+ */
+export class Timeline {
+  /** The time of each event, or of an earlier one where the clock was set back, so that they never fall. */
+  readonly times: number[] = [];
+  /** The most, in milliseconds, that an event's own time lies before that. */
+  setBackBy = 0;
+  /** By folder, the events of a tenant's stream that concern it. */
+  readonly byFolder = new Map<string, number[]>();
+  /** By scope. The nth of these events leads to revision n of the membership. */
+  readonly memberships = new Map<string, number[]>();
+  readonly #courses = new Map<string, Course>();
+
+  /** `key` is the id of its tenant or the key of its folder. */
+  constructor(
+    readonly stream: string,
+    readonly key: string,
+  ) {}
+
+  note(event: Envelope): void {
+    const { revision: place, data } = event;
+    const time = Date.parse(event.at);
+    const latest = Math.max(time, this.times.at(-1) ?? time);
+    this.times.push(latest);
+    this.setBackBy = Math.max(this.setBackBy, latest - time);
+
+    const [folder, scope] = [folderNamedIn(event), membershipOf(event)];
+    if (folder !== undefined) append(this.byFolder, folder, place);
+    if (scope !== undefined) append(this.memberships, scope, place);
+
+    const thing = thingOf(event, event.entity.id);
+    const given = data.name ?? data.group;
+    const name = typeof given === 'string' ? given : undefined;
+    const course = this.#courses.get(thing);
+    if (!course)
+      return void this.#courses.set(thing, { places: [place], name, setters: undefined, endings: undefined });
+    course.places.push(place);
+    course.name = name ?? course.name;
+    if (isEnding(event)) course.endings = [...(course.endings ?? []), place];
+    else for (const field in data) append((course.setters ??= new Map<string, number[]>()), field, place);
+  }
+
+  /** The last event that had happened by then, or 0. */
+  placeAt(time: number): number {
+    return countWhile(this.times, (each) => each <= time);
+  }
+
+  placesOf(thing: string): readonly number[] {
+    return this.#courses.get(thing)?.places ?? [];
+  }
+
+  nameOf(thing: string): string | undefined {
+    return this.#courses.get(thing)?.name;
+  }
+
+  /** The few earlier events, oldest first, that hold the values which this one replaces or ends. */
+  sourcesOf(event: Envelope): number[] {
+    const course = this.#courses.get(thingOf(event, event.entity.id));
+    if (!course) return [];
+    const { places, setters, endings } = course;
+    const fields = isEnding(event) ? [...(setters?.keys() ?? [])] : Object.keys(event.data);
+    const found = fields.map((field) => lastBefore(setters?.get(field), event.revision) ?? places[0]);
+    const since = lastBefore(endings, event.revision) ?? 0;
+    return [...new Set(isEnding(event) ? [places[0], ...found] : found)]
+      .filter((place) => place > since && place < event.revision)
+      .sort((a, b) => a - b);
+  }
+}

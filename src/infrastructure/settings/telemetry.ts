@@ -1,3 +1,3 @@
 export const TELEMETRY_SETTINGS = {};
 
-export const TELEMETRY_SECRETS = [] as const;
+export const TELEMETRY_SECRETS = ['metricsToken'] as const;

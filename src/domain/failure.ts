@@ -13,6 +13,8 @@ export type DialFailure =
 export type Doubt =
   { readonly from: readonly string[] } | { readonly chosenAs: "the card's address" | 'the token URL' };
 
+type Resource = 'open calls' | 'request bytes' | 'exports';
+
 type Thing = 'organization' | 'tenant' | 'deployment' | AccessThing | CredentialThing;
 
 /** Every expected failure. Only bugs throw. */
@@ -63,8 +65,8 @@ export type Failure =
   // Capacity
   | { readonly type: 'TooLarge'; readonly what: string; readonly limit: number; readonly unit: string }
   | { readonly type: 'CallerTooSlow'; readonly doing: 'sending the request' | 'reading the reply' }
-  | { readonly type: 'CallerOverQuota'; readonly resource: 'open calls' | 'request bytes' }
-  | { readonly type: 'GatewayFull'; readonly resource: 'open calls' | 'request bytes' }
+  | { readonly type: 'CallerOverQuota'; readonly resource: Resource }
+  | { readonly type: 'GatewayFull'; readonly resource: Resource }
   | { readonly type: 'ShuttingDown' }
   | { readonly type: 'StoreUnavailable'; readonly detail: string }
   | { readonly type: 'HistoryDamaged'; readonly detail: string }

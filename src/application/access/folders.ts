@@ -3,7 +3,8 @@ import * as TE from 'fp-ts/lib/TaskEither.js';
 import { canEnter, permissionsOf } from '../../domain/access/authorization.js';
 import * as decide from '../../domain/access/folder-decisions.js';
 import type { FolderKey } from '../../domain/names.js';
-import { fail, newId } from '../effects.js';
+import { fail, newId, type Attempt } from '../effects.js';
+import { folderJournals } from '../history/journals.js';
 import { listPage, type UseCase } from '../use-case.js';
 import { folderView } from './views.js';
 
@@ -45,14 +46,13 @@ export const deleteFolder: UseCase<'deleteFolder', 'journals' | 'sealed' | 'cred
   (caller, { params: { folderKey } }) =>
     pipe(
       // What the folder holds is in streams of its own, which must stand still from the check until it has gone.
-      journals.agents.whileStill(folderKey, ({ bySlug }) =>
-        bySlug.size > 0
-          ? fail({ type: 'FolderNotEmpty' })
-          : journals.assets.whileStill(folderKey, () =>
-              journals.connections.whileStill(folderKey, () =>
-                journals.access.execute(caller.tenant.id, caller, decide.deleteFolder(folderKey)),
-              ),
-            ),
+      folderJournals(journals).reduce(
+        (work: Attempt<unknown>, journal) => journal.whileStill(folderKey, () => work),
+        TE.flatMap(TE.Do, () =>
+          journals.agents.state(folderKey).bySlug.size + journals.deployments.state(folderKey).byName.size > 0
+            ? fail({ type: 'FolderNotEmpty' })
+            : journals.access.execute(caller.tenant.id, caller, decide.deleteFolder(folderKey)),
+        ),
       ),
       TE.flatMap(() => sealed.erase(credentialIndex.abandonedSecrets(folderKey))),
       TE.as(undefined),

@@ -18,7 +18,7 @@ const TABLE: ErrorTable<Failure> = {
   NotFound: [404, (f) => `There is no such ${f.what}.`],
   NameTaken: [409, (f) => `Another ${f.what} already has that name. Choose a different one.`],
   SlugTaken: [409, 'Another agent in the folder already has that slug. Choose a different one.'],
-  FolderNotEmpty: [409, 'The folder still holds agents. Remove them first.'],
+  FolderNotEmpty: [409, 'The folder still holds remote or deployed agents. Remove them first.'],
   StaleRevision: [
     412,
     (f) => `If-Match does not name the current revision, ${f.current}. Read it again, then repeat the change.`,
@@ -91,10 +91,7 @@ const TABLE: ErrorTable<Failure> = {
 
   TooLarge: [413, (f) => `${f.what} is over the limit of ${f.limit} ${f.unit}.`],
   CallerTooSlow: [408, (f) => `The caller took too long ${f.doing}.`],
-  CallerOverQuota: [
-    429,
-    (f) => `You are at the limit of ${f.resource} for one identity. Wait for some calls to finish.`,
-  ],
+  CallerOverQuota: [429, (f) => `You are at the limit of ${f.resource} for one identity. Wait for some to finish.`],
   GatewayFull: [503, (f) => `The gateway is at its limit of ${f.resource}. Try again shortly.`],
   ShuttingDown: [503, 'The gateway is shutting down. Try again shortly.'],
   StoreUnavailable: [503, "The gateway's store is unavailable. Try again shortly; the server's log has the cause."],

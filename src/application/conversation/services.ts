@@ -1,1 +1,5 @@
-export interface ConversationServices {}
+import type { Runtimes } from '../ports/agent-runtime.js';
+
+export interface ConversationServices {
+  readonly runtimes: Runtimes;
+}

@@ -1,1 +1,4 @@
-export const deploymentUseCases = {};
+import * as consents from './consents.js';
+import * as deployments from './deployments.js';
+
+export const deploymentUseCases = { ...deployments, ...consents };

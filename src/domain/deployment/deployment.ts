@@ -8,9 +8,7 @@ export interface ModelRuntime {
   readonly kind: 'openai';
   readonly baseUrl: Address;
   readonly model: string;
-  readonly apiKey: Sealed | null;
-  /** Who gave the key, and the URL's query if it has one. */
-  readonly secretsSetBy: IdentityId;
+  readonly apiKey: { readonly value: Sealed; readonly setBy: IdentityId } | null;
   readonly instructions: string;
 }
 

@@ -7,7 +7,7 @@ import { Wiring } from '../wiring.js';
 import { ACCESS_SERVICES, bindAccess } from './access.js';
 import { AUDIT_SERVICES, bindAudit } from './audit.js';
 import { bindCalls, CALL_SERVICES } from './calls.js';
-import { bindConversations, CONVERSATION_SERVICES } from './conversations.js';
+import { bindConversations, CONVERSATION_SERVICES, type ConversationAdapters } from './conversations.js';
 import { bindExternalStores } from './external-stores.js';
 import { bindGuardrails, GUARDRAIL_SERVICES } from './guardrails.js';
 import { bindNetwork, NETWORK_SERVICES, type NetworkAdapters, type NetworkParts } from './network.js';
@@ -16,7 +16,8 @@ import { bindStores, type StoreAccess, type StoreAdapters, type StoreParts } fro
 import { bindTraces, TRACE_SERVICES } from './traces.js';
 
 /** The parts that an embedder or a test may replace. */
-export interface Adapters extends StoreAdapters, NetworkAdapters, Pick<Services, 'taskOwners' | 'log' | 'now'> {
+export interface Adapters
+  extends StoreAdapters, NetworkAdapters, ConversationAdapters, Pick<Services, 'taskOwners' | 'log' | 'now'> {
   readonly externalStores: ExternalStores;
 }
 

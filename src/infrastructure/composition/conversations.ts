@@ -1,6 +1,37 @@
+import { echo } from '../../adapters/runtimes/echo.js';
+import { inProcess, type AgentFunction } from '../../adapters/runtimes/in-process.js';
+import { openAi } from '../../adapters/runtimes/openai.js';
+import type { Line } from '../../adapters/runtimes/post.js';
+import { service } from '../../adapters/runtimes/service.js';
+import { dialFailureOf as failureOf } from '../../adapters/upstream/dial-failure.js';
+import type { Runtimes } from '../../application/ports/agent-runtime.js';
 import type { Wiring } from '../wiring.js';
 import type { Parts } from './compose.js';
 
-export const CONVERSATION_SERVICES = [] as const;
+export interface ConversationAdapters {
+  /** Agents in this process, by the names that deployments know them by. */
+  readonly agentFunctions: Readonly<Record<string, AgentFunction>>;
+}
 
-export function bindConversations(wiring: Wiring<Parts>): void {}
+export const CONVERSATION_SERVICES = ['runtimes'] as const;
+
+const RUNTIME_PARTS = ['settings', 'limits', 'dispatchers', 'operatorDispatcher', 'agentFunctions'] as const;
+
+function runtimesOf({ settings, limits, ...parts }: Pick<Parts, (typeof RUNTIME_PARTS)[number]>): Runtimes {
+  const guarded: Line = {
+    limits,
+    failureOf,
+    dispatcher: (tenant) => parts.dispatchers.for(tenant, limits.timeouts.connectMs),
+  };
+  const own: Line = { limits, failureOf, dispatcher: () => parts.operatorDispatcher };
+  return {
+    echo,
+    openai: (endpoint) => openAi(guarded, endpoint),
+    service: new Map([...settings.runtimeServices].map(([name, url]) => [name, service(own, url)])),
+    function: new Map(Object.entries(parts.agentFunctions).map(([name, agent]) => [name, inProcess(agent)])),
+  };
+}
+
+export function bindConversations(wiring: Wiring<Parts>): void {
+  wiring.bind('agentFunctions', [], () => ({})).bind('runtimes', RUNTIME_PARTS, runtimesOf);
+}

@@ -1,6 +1,7 @@
 import { accessUseCases } from './access/operations.js';
 import type { Operation } from './api/routes.js';
 import { auditUseCases } from './audit/operations.js';
+import { conversationUseCases } from './conversation/operations.js';
 import { credentialUseCases } from './credentials/operations.js';
 import { deploymentUseCases } from './deployment/operations.js';
 import { diagnosisUseCases } from './diagnosis/operations.js';
@@ -24,6 +25,7 @@ export const useCases: { readonly [Name in Operation]: UseCase<Name, keyof Servi
   ...diagnosisUseCases,
   ...guardrailUseCases,
   ...deploymentUseCases,
+  ...conversationUseCases,
   ...traceUseCases,
   ...auditUseCases,
   ...credentialUseCases,

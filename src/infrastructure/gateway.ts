@@ -52,6 +52,7 @@ async function begin(services: Services, { settings, onAdminToken }: GatewayOpti
   await orRefuseToStart(services.follower.catchUp({ sign: true }));
   services.follower.start(settings.checkpointInterval);
   logChanges(services);
+  services.eraser.start();
 }
 
 /** Opens the stores, replays the configuration and starts listening. */

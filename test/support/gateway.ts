@@ -9,9 +9,9 @@ export { scratchDirectory } from './stores.js';
 
 export const BIN = fileURLToPath(new URL('../../bin/gatehouse.js', import.meta.url));
 
-/** The environment without whatever Gatehouse settings the developer has. */
+/** The environment without whatever Gatehouse and OpenTelemetry settings the developer has. */
 export const cleanEnv = () =>
-  Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('GATEHOUSE_')));
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(GATEHOUSE|OTEL)_/.test(name)));
 
 /** Runs the built command to its end. */
 export async function gatehouse(args, { env = {}, input = '', cwd = undefined } = {}) {

@@ -5,10 +5,10 @@ import { Refusal } from './refusal.js';
 
 // People name things; the API takes ids. An id is passed on as it is, which needs no permission to list.
 
-const named = <Item extends { readonly name: string }>(items: readonly Item[], name: string): Item[] =>
+export const named = <Item extends { readonly name: string }>(items: readonly Item[], name: string): Item[] =>
   items.filter((item) => nameKey(item.name) === nameKey(name.trim()));
 
-function only<Item extends { readonly name: string }>(kind: string, items: readonly Item[], name: string): Item {
+export function only<Item extends { readonly name: string }>(kind: string, items: readonly Item[], name: string): Item {
   const [item, another] = named(items, name);
   if (item && !another) return item;
   const cause = item
@@ -17,7 +17,7 @@ function only<Item extends { readonly name: string }>(kind: string, items: reado
   throw new CommandError(`${cause}. See "gatehouse ${kind} list".`);
 }
 
-const searchFor = (name: string) => ({ query: { search: name.trim() } });
+export const searchFor = (name: string) => ({ query: { search: name.trim() } });
 
 export async function findFolder(api: ApiClient, folder = api.target.folder): Promise<{ folderKey: string }> {
   if (FolderKey.is(folder)) return { folderKey: folder };
@@ -59,8 +59,12 @@ export async function findIdentity(
 export const findUser = (api: ApiClient, user: string | undefined) => findIdentity(api, user, ['user', 'app']);
 
 /** Whatever could be a slug is taken for one. */
-export async function findAgent(api: ApiClient, agent: string): Promise<{ folderKey: string; slug: string }> {
-  const params = await findFolder(api);
+export async function findAgent(
+  api: ApiClient,
+  agent: string,
+  folder?: { folderKey: string },
+): Promise<{ folderKey: string; slug: string }> {
+  const params = folder ?? (await findFolder(api));
   if (Slug.is(agent)) return { ...params, slug: agent };
   return { ...params, slug: only('agent', await api.list('listAgents', { params, ...searchFor(agent) }), agent).slug };
 }

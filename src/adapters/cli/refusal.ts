@@ -9,6 +9,11 @@ const FLAGS: Readonly<Record<string, string>> = {
   confirmOrigin: '--confirm-origin',
   expiresAt: '--expires-at',
   traceId: '--trace-id',
+  'runtime.baseUrl': '--base-url',
+  'runtime.model': '--model',
+  'runtime.apiKey': '--api-key',
+  'runtime.instructions': '--instructions',
+  'runtime.name': '--runtime-name',
 };
 const FIELD = new RegExp(`\\b(${Object.keys(FLAGS).join('|')})\\b`, 'g');
 
@@ -16,6 +21,7 @@ const CURES: Readonly<Record<string, string>> = {
   TOKEN_INVALID: 'Check GATEHOUSE_TOKEN, or run "gatehouse login".',
   TOKEN_FOR_OTHER_TENANT: 'Name its own with --org and --tenant.',
   AGENT_NOT_FOUND: 'See "gatehouse agent list".',
+  DEPLOYMENT_NOT_FOUND: 'See "gatehouse deployment list".',
   STALE_REVISION: 'Someone else has just changed the agent.',
 };
 

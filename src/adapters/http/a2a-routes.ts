@@ -2,14 +2,18 @@ import type { ServerResponse } from 'node:http';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { isLeft, type Either } from 'fp-ts/lib/Either.js';
 import { admit, type Visit } from '../../application/access/admit.js';
-import { CARD_PATH, REMOTE_AGENT_PATH } from '../../application/api/agent-urls.js';
+import { CARD_PATH, DEPLOYMENT_PATH, REMOTE_AGENT_PATH } from '../../application/api/agent-urls.js';
 import { fillPath } from '../../application/api/route.js';
+import type { ReplySink } from '../../application/call/conduit.js';
 import { headerOf } from '../../application/call/headers.js';
 import { RemoteCall } from '../../application/call/remote-call.js';
 import { serveCard } from '../../application/call/serve-card.js';
+import { InboundCall } from '../../application/conversation/inbound-call.js';
+import { serveDeploymentCard } from '../../application/deployment/serve-card.js';
+import type { Trace } from '../../application/ports/trace-store.js';
 import type { HeaderMap } from '../../application/ports/upstream.js';
+import type { Soon } from '../../application/projections/memo.js';
 import type { CardBytes } from '../../application/projections/prepared-agents.js';
-import type { AgentRef } from '../../application/remote-agent/locate.js';
 import type { Services } from '../../application/services.js';
 import { continueTrace } from '../../application/traces/trace-context.js';
 import type { Failure } from '../../domain/failure.js';
@@ -18,11 +22,19 @@ import { logIfOurs, sendBug, sendRpcError } from './answers.js';
 import { onClose, ResponseSink } from './response-sink.js';
 
 interface Shape {
-  Params: { org: string; tenant: string; folderKey: string; slug: string };
+  Params: { org: string; tenant: string; folderKey: string; slug?: string; deploymentId?: string };
   Querystring: HeaderMap;
 }
 type Request = FastifyRequest<Shape>;
-type Handler = (request: Request, response: ServerResponse, visit: Visit, ref: AgentRef) => void;
+type Handler = (request: Request, response: ServerResponse, visit: Visit) => void;
+
+/** What differs between the two kinds of agent. */
+interface Kind {
+  readonly path: string;
+  readonly trace: Trace['kind'];
+  call(services: Services, request: Request, visit: Visit, sink: ReplySink): RemoteCall | InboundCall;
+  card(services: Services, request: Request, visit: Visit): Soon<Omit<CardBytes, 'version'>>;
+}
 
 function versionAskedIn({ headers, query }: Request): string | undefined {
   const header = headerOf(headers, 'a2a-version');
@@ -31,21 +43,41 @@ function versionAskedIn({ headers, query }: Request): string | undefined {
   return name && headerOf(query, name);
 }
 
+const refIn = ({ params: { folderKey, slug = '', deploymentId = '' } }: Request) => ({
+  folderKey: folderKeyIn(folderKey),
+  slug,
+  deploymentId,
+});
+
+const KINDS: readonly Kind[] = [
+  {
+    path: REMOTE_AGENT_PATH,
+    trace: 'call',
+    call: (services, request, visit, sink) => new RemoteCall(services, visit, refIn(request), versionAskedIn(request), sink),
+    card: (services, request, visit) => serveCard(services, visit, refIn(request), versionAskedIn(request)),
+  },
+  {
+    path: DEPLOYMENT_PATH,
+    trace: 'inbound',
+    call: (services, request, visit, sink) => new InboundCall(services, visit, refIn(request), sink),
+    card: (services, request, visit) => serveDeploymentCard(services, visit, refIn(request), versionAskedIn(request)),
+  },
+];
+
 const call =
-  (services: Services): Handler =>
-  (request, response, visit, ref) => {
-    const sink = new ResponseSink(response, visit.context.traceId, services.log);
-    const remote = new RemoteCall(services, visit, ref, versionAskedIn(request), sink);
-    if (!remote.open()) return;
-    request.raw.on('data', (chunk: Buffer) => remote.receive(chunk)).on('end', () => remote.finish());
-    response.on('drain', () => remote.drain());
-    onClose(response, () => remote.fail({ type: 'CallerLeft' }));
+  (services: Services, kind: Kind): Handler =>
+  (request, response, visit) => {
+    const begun = kind.call(services, request, visit, new ResponseSink(response, visit.context.traceId, services.log));
+    if (!begun.open()) return;
+    request.raw.on('data', (chunk: Buffer) => begun.receive(chunk)).on('end', () => begun.finish());
+    response.on('drain', () => begun.drain());
+    onClose(response, () => begun.fail({ type: 'CallerLeft' }));
   };
 
 const card =
-  (services: Services): Handler =>
-  (request, response, visit, ref) => {
-    const answer = (outcome: Either<Failure, CardBytes>): void => {
+  (services: Services, kind: Kind): Handler =>
+  (request, response, visit) => {
+    const answer = (outcome: Awaited<ReturnType<Kind['card']>>): void => {
       if (isLeft(outcome)) {
         logIfOurs(services.log, outcome.left, visit.context.traceId);
         return sendRpcError(response, outcome.left, visit.context.traceId);
@@ -57,17 +89,16 @@ const card =
       headers.push('content-type', 'application/json', 'content-length', String(bytes.length));
       response.writeHead(200, headers).end(bytes);
     };
-    const outcome = serveCard(services, visit, ref, versionAskedIn(request));
+    const outcome = kind.card(services, request, visit);
     if (outcome instanceof Promise) void outcome.then(answer);
     else answer(outcome);
   };
 
-/** The routes of remote agents. They answer on the raw response, so that bytes pass without Fastify's buffering. */
+/** The routes of remote and deployed agents. They answer on the raw response, so that bytes pass without Fastify's buffering. */
 export function a2aRoutes(app: FastifyInstance, services: Services, hasCors: boolean): void {
-  const route = (method: 'GET' | 'POST', url: string, handle: Handler) => {
+  const route = (method: 'GET' | 'POST', url: string, trace: Trace['kind'], handle: Handler) => {
     const serve = (request: Request, response: ServerResponse, visit: Either<Failure, Visit>, traceId: string) => {
-      const { folderKey, slug } = request.params;
-      if (!isLeft(visit)) return handle(request, response, visit.right, { folderKey: folderKeyIn(folderKey), slug });
+      if (!isLeft(visit)) return handle(request, response, visit.right);
       logIfOurs(services.log, visit.left, traceId);
       sendRpcError(response, visit.left, traceId);
     };
@@ -79,7 +110,7 @@ export function a2aRoutes(app: FastifyInstance, services: Services, hasCors: boo
 
       const { params, headers } = request;
       const context = continueTrace(headerOf(headers, 'traceparent'));
-      const visit = admit(services, method === 'POST' ? 'call' : 'card', params, headers, context);
+      const visit = admit(services, trace, params, headers, context);
       if (!(visit instanceof Promise)) return serve(request, response, visit, context.traceId);
       visit
         .then((verified) => {
@@ -91,13 +122,15 @@ export function a2aRoutes(app: FastifyInstance, services: Services, hasCors: boo
     app.route<Shape>({ method, url, onRequest, handler: onRequest });
   };
 
-  const base = fillPath(REMOTE_AGENT_PATH, (name) => `:${name}`);
-  // Clients join the URL that we hand out, which ends in a slash, to paths that may begin with one.
-  for (const slashes of ['', '/', '//']) {
-    route('POST', base + slashes, call(services));
-    route('GET', base + slashes, card(services));
-    if (slashes) route('GET', base + slashes + CARD_PATH, card(services));
-    if (hasCors) app.options(base + slashes, (_, reply) => reply.code(204).send());
-    if (hasCors && slashes) app.options(base + slashes + CARD_PATH, (_, reply) => reply.code(204).send());
+  for (const kind of KINDS) {
+    const base = fillPath(kind.path, (name) => `:${name}`);
+    // Clients join the URL that we hand out, which ends in a slash, to paths that may begin with one.
+    for (const slashes of ['', '/', '//']) {
+      route('POST', base + slashes, kind.trace, call(services, kind));
+      for (const url of slashes ? [base + slashes, base + slashes + CARD_PATH] : [base]) {
+        route('GET', url, 'card', card(services, kind));
+        if (hasCors) app.options(url, (_, reply) => reply.code(204).send());
+      }
+    }
   }
 }

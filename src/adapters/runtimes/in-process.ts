@@ -1,8 +1,6 @@
-import type { TrustedRuntime, TurnRequest } from '../../application/ports/agent-runtime.js';
-import { textPart, type Part } from '../../domain/a2a/model.js';
+import type { Piece, TrustedRuntime, TurnRequest } from '../../application/ports/agent-runtime.js';
 import type { Secret } from '../../domain/secret.js';
 
-type Piece = string | Part;
 type Answer = Piece | Iterable<Piece> | AsyncIterable<Piece> | undefined;
 
 /** An agent in the embedder's own process. It returns its reply, yields it in pieces, or says it through the turn. */
@@ -14,7 +12,7 @@ export const inProcess =
     const answer = (await agent(turn, token)) ?? [];
     for await (const piece of typeof answer === 'string' || 'kind' in answer ? [answer] : answer) {
       if (turn.signal.aborted) break;
-      turn.say(typeof piece === 'string' ? textPart(piece) : piece);
+      turn.say(piece);
     }
     return undefined;
   };

@@ -1,6 +1,5 @@
 import type { TurnFault, TurnRequest } from '../../application/ports/agent-runtime.js';
 import { CardFields as Fields } from '../../domain/a2a/card-fields.js';
-import { textPart } from '../../domain/a2a/model.js';
 
 export interface ToolCall {
   id: string;
@@ -54,7 +53,7 @@ export class Completion {
 
   #say(text: string): void {
     if (text === '') return;
-    this.turn.say(textPart(this.text === '' ? this.separator + text : text));
+    this.turn.say(this.text === '' ? this.separator + text : text);
     this.text += text;
   }
 

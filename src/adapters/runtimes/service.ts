@@ -10,6 +10,9 @@ const wire = WRITERS['1.0'];
 
 const unusable = (problem: string): TurnFault => ({ problem: `the answer of ${WHO} cannot be used: ${problem}` });
 
+const isPlainText = (part: Part): part is Part & { kind: 'text' } =>
+  part.kind === 'text' && (part.metadata ?? part.mediaType ?? part.filename) === undefined;
+
 /** One answer of the service, from one document or from a stream of them. */
 class Step {
   readonly calls: { readonly tool: string; readonly parts: readonly Part[] }[] = [];
@@ -34,7 +37,7 @@ class Step {
         return unusable('it asks for more tool calls than toolCallsLeft');
       }
     }
-    for (const part of parts) this.turn.say(part);
+    for (const part of parts) this.turn.say(!isWhole && isPlainText(part) ? part.text : part);
     this.state = state;
     this.isComplete ||= done === true;
     return undefined;

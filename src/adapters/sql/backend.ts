@@ -23,6 +23,9 @@ export interface Backend {
   /** False if their tables have been deleted, which does no harm. */
   hasTraces(): boolean;
 
+  /** The free space on its disk, where the gateway can see that. */
+  readonly freeBytes?: () => number;
+
   /** Leaves no copy of a slot's earlier contents in the database's own files. */
   scrubSlots(): Promise<void>;
   /** Before they are opened. */

@@ -1,4 +1,4 @@
-import { DummyDriver, Kysely, type Compilable, type Dialect } from 'kysely';
+import { DummyDriver, Kysely, type Compilable, type Dialect, type RawBuilder } from 'kysely';
 
 export interface Statement {
   readonly sql: string;
@@ -11,6 +11,8 @@ export interface Statement {
 export interface Database<Tables> {
   /** Builds queries in this database's dialect. They run through `read` and `write`. */
   readonly builder: Kysely<Tables>;
+  /** A table with one row for each item, whose column `value` holds it as JSON. */
+  readonly itemsOf: (items: readonly unknown[]) => RawBuilder<unknown>;
   read<Row>(query: Compilable<Row> | Statement): Promise<Row[]>;
   /** One transaction. */
   write(statements: readonly Statement[]): Promise<'written' | 'conflict'>;

@@ -1,4 +1,5 @@
 import type { Generated } from 'kysely';
+import type { ConversationRow } from '../../application/ports/conversation-index.js';
 import { eventIndexTable, type EventIndexTables } from './event-index-table.js';
 
 export interface LogTables extends EventIndexTables {
@@ -17,6 +18,14 @@ export interface LogTables extends EventIndexTables {
   /** One row at most. */
   bookmark: { id: 1; turn: number; text: string };
   checkpoints: { turn: number; text: string };
+  conversations: {
+    task_id: string;
+    deployment_id: string;
+    owner_id: string;
+    started_at: number;
+    state: ConversationRow['state'];
+    updated_at: number;
+  };
 }
 
 /** What each database calls the types that they do not share. */
@@ -40,5 +49,10 @@ export const logMigrations = (types: ColumnTypes, { serial, integer, key, bytes 
    CREATE TABLE slots (name ${key} PRIMARY KEY, bytes ${bytes} NOT NULL);
    CREATE TABLE bookmark (id ${integer} PRIMARY KEY, turn ${integer} NOT NULL, text TEXT NOT NULL);
    CREATE TABLE checkpoints (turn ${integer} PRIMARY KEY, text TEXT NOT NULL);
+   CREATE TABLE conversations (
+     task_id ${key} PRIMARY KEY, deployment_id ${key} NOT NULL, owner_id ${key} NOT NULL,
+     started_at ${integer} NOT NULL, state TEXT NOT NULL, updated_at ${integer} NOT NULL);
+   CREATE INDEX conversations_by_owner ON conversations (deployment_id, owner_id, updated_at, task_id);
+   CREATE INDEX conversations_by_time ON conversations (updated_at);
    ${eventIndexTable(types)}`,
 ];

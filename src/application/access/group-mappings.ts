@@ -12,7 +12,7 @@ import { issuersOf } from '../projections/directory.js';
 import type { Services } from '../services.js';
 import { listPage, type Caller, type UseCase } from '../use-case.js';
 import { derivedId, issuerId } from './derived-id.js';
-import { scopeOf, type Where } from './members.js';
+import { accessAsOf, scopeOf, type Where } from './members.js';
 import { mappingView } from './views.js';
 
 export const listIssuers: UseCase<'listIssuers', 'issuers'> =
@@ -36,11 +36,13 @@ function chooseIssuer(bound: readonly TrustedIssuer[], named: string | undefined
 
 // Each of these serves two routes: one for a folder, and one for the whole tenant.
 export const listGroupMappings =
-  () =>
-  ({ tenant: { access } }: Caller, request: Where & Pick<RequestOf<'listFolderGroupMappings'>, 'query'>) =>
-    listPage(grantsIn(access, scopeOf(request))?.mappings, request.query, {
-      view: (mapping) => mappingView(access, mapping),
-    });
+  (services: Pick<Services, 'archive'>) =>
+  (caller: Caller, request: Where & Pick<RequestOf<'listFolderGroupMappings'>, 'query'>) =>
+    TE.flatMap(accessAsOf(services, caller, request), (access) =>
+      listPage(grantsIn(access, scopeOf(request))?.mappings, request.query, {
+        view: (mapping) => mappingView(access, mapping),
+      }),
+    );
 
 export const setGroupMapping =
   ({ journals, issuers }: Pick<Services, 'journals' | 'issuers'>) =>

@@ -71,7 +71,7 @@ export const memberRoutes = {
     path: '/group-mappings',
     summary: 'List the groups that hold roles for the whole tenant',
     needs: ['Members.View', 'Tenant.Manage'],
-    query: PageQuery,
+    query: PageAsOf,
     reply: pageOf(GroupMapping),
   },
   setTenantGroupMapping: {
@@ -93,7 +93,7 @@ export const memberRoutes = {
     path: '/folders/{folderKey}/group-mappings',
     summary: 'List the groups that hold roles in a folder',
     needs: ['Members.View'],
-    query: PageQuery,
+    query: PageAsOf,
     reply: pageOf(GroupMapping),
   },
   setFolderGroupMapping: {

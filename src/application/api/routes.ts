@@ -2,6 +2,7 @@ import { accessRoutes } from './access-routes.js';
 import { agentRoutes } from './agent-routes.js';
 import { assetRoutes } from './asset-routes.js';
 import { connectionRoutes } from './connection-routes.js';
+import { conversationRoutes } from './conversation-routes.js';
 import { deploymentRoutes } from './deployment-routes.js';
 import { diagnosisRoutes } from './diagnosis-routes.js';
 import { guardrailRoutes } from './guardrail-routes.js';
@@ -16,6 +17,7 @@ export const routes = {
   ...diagnosisRoutes,
   ...guardrailRoutes,
   ...deploymentRoutes,
+  ...conversationRoutes,
   ...assetRoutes,
   ...connectionRoutes,
   ...userConfigurationRoutes,

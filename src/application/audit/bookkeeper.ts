@@ -1,6 +1,9 @@
 import { isLeft, left, right, type Either } from 'fp-ts/lib/Either.js';
+import { isConversation } from '../../domain/conversation/conversation.js';
+import { noteNews } from '../conversation/news.js';
 import { instantOf } from '../effects.js';
 import { damage, type Damage } from '../history/envelope.js';
+import type { ConversationNews } from '../ports/conversation-index.js';
 import type { IndexEntry } from '../ports/follower-store.js';
 import type { KeyRing } from '../ports/key-ring.js';
 import type { Services } from '../services.js';
@@ -9,13 +12,14 @@ import { signCheckpoint } from './checkpoint.js';
 import { EMPTY_LEDGER, Ledger } from './ledger.js';
 import { logPages } from './log-pages.js';
 
-export type Books = Pick<Services, 'eventStore' | 'followerStore' | 'keys' | 'now' | 'log'>;
+export type Books = Pick<Services, 'eventStore' | 'followerStore' | 'conversationIndex' | 'keys' | 'now' | 'log'>;
 
 export const BOOKMARK_UNUSABLE = damage("The bookmark, which records the log's end, is missing or has been altered");
 
-/** Reads the log into a ledger, and stores what follows from that: the index, the bookmark and checkpoints. */
+/** Reads the log into a ledger, and stores what follows from that: the indexes, the bookmark and checkpoints. */
 export class Bookkeeper {
   #unindexed: IndexEntry[] = [];
+  #news = new Map<string, ConversationNews>();
   #savedEvents: number;
 
   private constructor(
@@ -44,15 +48,16 @@ export class Bookkeeper {
   }
 
   /** Reads to the end of the log, or to its first bad event. It stores nothing. */
-  async read(afterPage?: (entries: readonly IndexEntry[]) => unknown): Promise<Damage | undefined> {
+  async read(afterPage?: (entries: readonly IndexEntry[], events: number) => unknown): Promise<Damage | undefined> {
     const { ledger } = this;
     for await (const page of logPages(this.books.eventStore, ledger.position)) {
       for (const entry of page) {
         const taken = ledger.take(entry);
         if (isLeft(taken)) return taken.left;
-        this.#unindexed.push(ledger.entryOf(taken.right));
+        if (isConversation(entry.event.stream)) noteNews(this.#news, taken.right);
+        else this.#unindexed.push(ledger.entryOf(taken.right));
       }
-      await afterPage?.(this.#unindexed);
+      await afterPage?.(this.#unindexed, page.length);
     }
     return undefined;
   }
@@ -60,6 +65,8 @@ export class Bookkeeper {
   async index(): Promise<void> {
     await this.books.followerStore.index(this.#unindexed);
     this.#unindexed = [];
+    await this.books.conversationIndex.apply([...this.#news.values()]);
+    this.#news = new Map();
   }
 
   /** Stores what is new, with a checkpoint if one is wanted. After a rejection this bookkeeper is of no more use. */

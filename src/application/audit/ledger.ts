@@ -1,6 +1,7 @@
 import { isLeft, left, type Either } from 'fp-ts/lib/Either.js';
+import { isConversation } from '../../domain/conversation/conversation.js';
 import { sha256 } from '../effects.js';
-import { damaged, openEnvelope, type Damage, type Envelope } from '../history/envelope.js';
+import { damaged, openEnvelope, type Damage, type Envelope, type Link } from '../history/envelope.js';
 import type { StreamEnd } from '../history/stream.js';
 import type { LogEntry, LogPosition } from '../ports/event-store.js';
 import type { IndexEntry } from '../ports/follower-store.js';
@@ -20,19 +21,25 @@ export interface LedgerState extends Tally {
   /** Of that event, and of the one before it. */
   readonly position?: LogPosition | undefined;
   readonly before?: LogPosition | undefined;
+  /** How many of the events are in the index: all but those of conversations. */
+  readonly indexed: number;
   readonly ends: readonly (readonly [stream: string, end: StreamEnd])[];
   readonly tenants: readonly (readonly [folderKey: string, tenantId: string])[];
 }
 
-export const EMPTY_LEDGER: LedgerState = { events: 0, hash: '', last: '', ends: [], tenants: [] };
+export const EMPTY_LEDGER: LedgerState = { events: 0, hash: '', last: '', indexed: 0, ends: [], tenants: [] };
 
 const GUID_LENGTH = 36;
 
-/** Takes in the events of all streams in the order of the log, and checks each against its stream's chain. */
+/**
+ * Takes in the events of all streams in the order of the log, and checks each against its stream's chain. It keeps no
+ * conversation's end, so their chains are checked when one is loaded, and by a verification.
+ */
 export class Ledger implements Tally {
   events: number;
   hash: string;
   last: string;
+  indexed: number;
   position: LogPosition | undefined;
   before: LogPosition | undefined;
   readonly ends: Map<string, StreamEnd>;
@@ -43,19 +50,20 @@ export class Ledger implements Tally {
     state: LedgerState,
   ) {
     ({ events: this.events, hash: this.hash, last: this.last, position: this.position, before: this.before } = state);
+    this.indexed = state.indexed;
     this.ends = new Map(state.ends);
     this.#tenants = new Map(state.tenants);
   }
 
   get state(): LedgerState {
-    const { events, hash, last, position, before } = this;
-    return { events, hash, last, position, before, ends: [...this.ends], tenants: [...this.#tenants] };
+    const { events, hash, last, indexed, position, before } = this;
+    return { events, hash, last, indexed, position, before, ends: [...this.ends], tenants: [...this.#tenants] };
   }
 
   take({ position, event }: LogEntry): Either<Damage, Envelope> {
     const { stream, hash } = event;
-    const end = this.ends.get(stream);
-    const link = { stream, revision: (end?.revision ?? 0) + 1, previous: end?.hash ?? null };
+    const isKept = !isConversation(stream);
+    const link = isKept ? this.#nextLinkOf(stream) : { stream, revision: event.revision };
     const opened = openEnvelope(this.keys, event, link);
     if (isLeft(opened)) return opened;
     // Or a ring that leaked before a rotation could forge events after it.
@@ -63,7 +71,10 @@ export class Ledger implements Tally {
       return left(damaged(link, 'was written with a key that had been rotated out'));
     }
 
-    this.ends.set(stream, { revision: link.revision, hash });
+    if (isKept) {
+      this.ends.set(stream, { revision: link.revision, hash });
+      this.indexed++;
+    }
     this.events++;
     this.hash = sha256(this.hash + hash);
     this.last = hash;
@@ -73,9 +84,14 @@ export class Ledger implements Tally {
     return opened;
   }
 
-  /** For the event that was taken last. */
+  /** For the event that was taken last, unless that is a conversation's. */
   entryOf(envelope: Envelope): IndexEntry {
-    return indexEntryOf(envelope, this.events, this.#tenantOf(envelope.stream));
+    return indexEntryOf(envelope, this.indexed, this.#tenantOf(envelope.stream));
+  }
+
+  #nextLinkOf(stream: string): Link {
+    const end = this.ends.get(stream);
+    return { stream, revision: (end?.revision ?? 0) + 1, previous: end?.hash ?? null };
   }
 
   /** A stream's name ends in the id of its tenant or the key of its folder, but for the installation's. */

@@ -26,9 +26,9 @@ export function rebuildBooks(books: Books, heldTurn: number, indexed: (count: nu
   const { followerStore } = books;
   const rebuild = async () => {
     const keeper = Bookkeeper.anew(books, Math.max(heldTurn, (await followerStore.bookmark())?.turn ?? 0));
-    const failure = await keeper.read(async (entries) => {
+    const failure = await keeper.read(async (_, events) => {
       await keeper.index();
-      indexed(entries.length);
+      indexed(events);
     });
     if (failure) return failure;
     await followerStore.dropCheckpoints(heldTurn);

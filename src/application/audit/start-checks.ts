@@ -27,11 +27,11 @@ export const BOOKS_ARE_STALE = damage(
 /** Whether the follower could go on from the ledger's position without passing over events, and has indexed up to there. */
 export async function isInPlace(
   { eventStore, followerStore }: Books,
-  { events, last, position, before }: Ledger,
+  { events, indexed, last, position, before }: Ledger,
 ): Promise<boolean> {
   if (events === 0) return true;
-  const [[entry], indexed] = await Promise.all([eventStore.readAll(before, 1), followerStore.entries(events - 1, 1)]);
-  return entry?.event.hash === last && entry.position === position && indexed.length > 0;
+  const [[entry], entries] = await Promise.all([eventStore.readAll(before, 1), followerStore.entries(indexed - 1, 1)]);
+  return entry?.event.hash === last && entry.position === position && entries.length > 0;
 }
 
 /**

@@ -1,10 +1,12 @@
 import { isLeft } from 'fp-ts/lib/Either.js';
+import { isConversation } from '../../domain/conversation/conversation.js';
 import { damage, type Damage, type Envelope } from '../history/envelope.js';
 import type { LogEntry } from '../ports/event-store.js';
 import type { IndexEntry } from '../ports/follower-store.js';
 import type { SealedStore } from '../ports/sealed-store.js';
 import type { Books } from './bookkeeper.js';
 import type { Checkpoint } from './checkpoint.js';
+import { ConversationChains } from './conversation-chains.js';
 import { IndexCheck } from './index-check.js';
 import { EMPTY_LEDGER, Ledger, type LedgerState, type Tally } from './ledger.js';
 import { logPages } from './log-pages.js';
@@ -42,6 +44,7 @@ export class Verification {
   readonly caveats: Envelope[] = [];
   /** Whether the bookmark's event is still at the bookmark's position. */
   isInPlace = true;
+  readonly #chains: ConversationChains;
   #recent: Tally[] = [];
 
   constructor(
@@ -55,12 +58,17 @@ export class Verification {
     if (booked.events > 0) given.unshift({ ...booked, name: 'the bookmark' });
     this.ledger = new Ledger(keys, EMPTY_LEDGER);
     this.marks = new Marks(followerStore, keys, given, turn);
-    this.index = new IndexCheck(followerStore, booked.events);
+    this.index = new IndexCheck(followerStore, booked.indexed);
+    this.#chains = new ConversationChains(evidence.eventStore);
     this.values = new ValueCheck(sealedStore);
   }
 
   /** Stops at the first fault that no later event could excuse. */
   async run(): Promise<Fault | undefined> {
+    return (await this.#readToEnd()) ?? fault('loss', this.#chains.firstBreak);
+  }
+
+  async #readToEnd(): Promise<Fault | undefined> {
     const found = await this.#readOn();
     if (found || !(await this.marks.next())) return found;
     // A server that is running may have signed more since the log's end was read.
@@ -79,7 +87,10 @@ export class Verification {
 
   async #check(page: readonly LogEntry[]): Promise<Fault | undefined> {
     const { ledger, booked } = this;
-    const checkIndex = this.index.begin(ledger.events, page.length);
+    const checkIndex = this.index.begin(
+      ledger.indexed,
+      page.filter(({ event }) => !isConversation(event.stream)).length,
+    );
     const entries: IndexEntry[] = [];
     let bad: Damage | undefined;
     this.#recent = [];
@@ -91,13 +102,17 @@ export class Verification {
       }
       const envelope = taken.right;
       this.#recent.push({ events: ledger.events, hash: ledger.hash, last: ledger.last });
-      entries.push(ledger.entryOf(envelope));
+      if (isConversation(envelope.stream)) this.#chains.note(envelope, entry.event.hash);
+      else entries.push(ledger.entryOf(envelope));
       this.values.note(envelope);
       if (ledger.events === booked.events)
         this.isInPlace = ledger.position === booked.position && ledger.before === booked.before;
       if (envelope.type === 'KeysReplaced' || envelope.type === 'LossAccepted') this.caveats.push(envelope);
+      if (envelope.type === 'LossAccepted') await this.#chains.forgive();
     }
     await checkIndex(entries);
-    return fault('loss', await this.marks.check(this.#recent)) ?? fault('event', (await this.values.check()) ?? bad);
+    await this.#chains.check();
+    const loss = fault('loss', await this.marks.check(this.#recent));
+    return loss ?? fault('event', (await this.values.check()) ?? bad);
   }
 }

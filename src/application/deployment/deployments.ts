@@ -4,6 +4,8 @@ import * as decide from '../../domain/deployment/decisions.js';
 import type { Release } from '../../domain/deployment/deployment.js';
 import type { DeploymentId, FolderKey } from '../../domain/names.js';
 import { ifRevisionIs, unlessChangedSince } from '../../domain/revisions.js';
+import { isAsOf } from '../api/as-of.js';
+import { pastDeployment } from '../audit/time-travel.js';
 import { editorOf, type EditorNeeds } from '../credentials/editor.js';
 import { NewValues } from '../credentials/new-values.js';
 import { newId } from '../effects.js';
@@ -50,10 +52,18 @@ export const listDeployments: UseCase<'listDeployments', DeploymentViewNeeds> =
       text: ({ name, description }) => `${name}\0${description}`,
     });
 
-export const getDeployment: UseCase<'getDeployment', DeploymentViewNeeds> =
+export const getDeployment: UseCase<'getDeployment', DeploymentViewNeeds | 'archive'> =
   (services) =>
-  (caller, { params }) =>
-    show(services, caller, params);
+  (caller, { params, query }) =>
+    isAsOf(query)
+      ? pipe(
+          pastDeployment(services, caller, params, query),
+          TE.map((deployment) =>
+            deploymentView(services, caller, { tenant: caller.tenant, folderKey: params.folderKey, deployment }),
+          ),
+          TE.map((view) => ({ ...view, warnings: [] })),
+        )
+      : show(services, caller, params);
 
 export const createDeployment: UseCase<'createDeployment', Needs> =
   (services) =>

@@ -1,14 +1,11 @@
-import * as E from 'fp-ts/lib/Either.js';
 import type { Aggregate, Decision, DomainEvent } from '../../domain/aggregate.js';
-import type { Failure } from '../../domain/failure.js';
-import { fromStore, instantOf, storeUnavailable, type Attempt } from '../effects.js';
-import type { EventStore, StoredEvent, StoredValue } from '../ports/event-store.js';
+import type { Attempt } from '../effects.js';
+import type { EventStore, StoredValue } from '../ports/event-store.js';
 import type { KeyRing } from '../ports/key-ring.js';
 import type { Envelope } from './envelope.js';
+import { LiveStream } from './live-stream.js';
 import { readEvent } from './read-event.js';
-import { Stream, type Author, type StreamEnd } from './stream.js';
-
-const MAX_CONFLICTS = 20;
+import type { Author, StreamEnd } from './stream.js';
 
 export interface Applied<State, Event> {
   /** The id of the tenant or folder whose stream it is. */
@@ -18,9 +15,9 @@ export interface Applied<State, Event> {
   readonly envelope: Envelope;
 }
 
-/** All streams of one aggregate, and the one command handler that changes them. */
+/** All streams of one aggregate, kept in memory from the start. */
 export class Journal<State, Event extends DomainEvent> {
-  readonly #streams = new Map<string, Stream<State, Event>>();
+  readonly #streams = new Map<string, LiveStream<State, Event>>();
   readonly #listeners: ((applied: Applied<State, Event>) => void)[] = [];
 
   constructor(
@@ -41,26 +38,11 @@ export class Journal<State, Event extends DomainEvent> {
   }
 
   load(key: string): Attempt<State> {
-    const stream = this.#stream(key);
-    return () => stream.enqueue(async () => E.as(await this.#catchUp(stream), stream.state));
+    return () => this.#stream(key).load();
   }
 
-  /** Decides on the current state and commits the outcome. If another writer got there first, it decides again. */
-  execute(key: string, author: Author, decide: Decision<State, Event>, values: readonly StoredValue[] = []) {
-    const stream = this.#stream(key);
-    const run = async (): Promise<E.Either<Failure, State>> => {
-      for (let conflicts = 0; conflicts < MAX_CONFLICTS; conflicts++) {
-        const decided = E.flatMap(author.isStillAllowed?.() ?? E.right(undefined), () => decide(stream.state));
-        if (E.isLeft(decided)) return decided;
-        if (decided.right.length === 0) return E.right(stream.state);
-
-        const outcome = await this.#commit(stream, stream.chain(decided.right, author, instantOf(this.now())), values);
-        if (E.isLeft(outcome)) return outcome;
-        if (outcome.right === 'committed') return E.right(stream.state);
-      }
-      return E.left({ type: 'ChangedMeanwhile' });
-    };
-    return (() => stream.enqueue(run)) satisfies Attempt<State>;
+  execute(key: string, author: Author, decide: Decision<State, Event>, values?: readonly StoredValue[]): Attempt<State> {
+    return () => this.#stream(key).execute(author, decide, values);
   }
 
   /** Holds this stream's commands back until the work is done, for a rule that spans two streams. */
@@ -88,38 +70,12 @@ export class Journal<State, Event extends DomainEvent> {
     return this.#streams.get(key)?.revision ?? 0;
   }
 
-  async #commit(stream: Stream<State, Event>, events: readonly StoredEvent[], values: readonly StoredValue[]) {
-    const outcome = await fromStore(() => this.store.commit(stream.name, stream.revision, events, values))();
-    if (E.isRight(outcome) && outcome.right === 'committed') {
-      return E.as(E.traverseArray((event: StoredEvent) => stream.apply(event))(events), outcome.right);
-    }
-    // A commit that was not acknowledged may have landed all the same, so the stream's tail has the last word.
-    const tail = await this.#catchUp(stream, events[0]?.id);
-    return E.flatMap(tail, (landed) => (landed ? E.right('committed' as const) : outcome));
-  }
-
-  /** Applies what the store has beyond the state, and says whether the event with that id was among it. */
-  async #catchUp(stream: Stream<State, Event>, sought?: string): Promise<E.Either<Failure, boolean>> {
-    const tail = this.store.readStream(stream.name, stream.revision)[Symbol.asyncIterator]();
-    let found = false;
-    for (;;) {
-      const next = await tail.next().then(E.right, (error: unknown) => E.left(storeUnavailable(error)));
-      if (E.isLeft(next)) return next;
-      if (next.right.done) return E.right(found);
-      found ||= next.right.value.id === sought;
-      const applied = stream.apply(next.right.value);
-      if (E.isLeft(applied)) {
-        await tail.return?.();
-        return applied;
-      }
-    }
-  }
-
-  #stream(key: string): Stream<State, Event> {
+  #stream(key: string): LiveStream<State, Event> {
     const known = this.#streams.get(key);
     if (known) return known;
     const name = key === '' ? this.aggregate.kind : `${this.aggregate.kind}-${key}`;
-    const stream = new Stream(name, this.aggregate, this.keys, (event, state, envelope) => {
+    const { store: eventStore, keys, now } = this;
+    const stream = new LiveStream(name, this.aggregate, { eventStore, keys, now }, (event, state, envelope) => {
       for (const listener of this.#listeners) listener({ key, event, state, envelope });
     });
     this.#streams.set(key, stream);

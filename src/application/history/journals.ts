@@ -1,5 +1,6 @@
 import { tenantAccess } from '../../domain/access/access.js';
 import { tenantTokens } from '../../domain/access/tokens.js';
+import { tenantErasures } from '../../domain/conversation/erasures.js';
 import { folderAssets } from '../../domain/credentials/asset.js';
 import { folderConnections } from '../../domain/credentials/connection.js';
 import { folderDeployments } from '../../domain/deployment/folder-deployments.js';
@@ -18,6 +19,8 @@ export const createJournals = (store: EventStore, keys: KeyRing, now: () => numb
   access: new Journal(tenantAccess, store, keys, now),
   /** By tenant id. */
   tokens: new Journal(tenantTokens, store, keys, now),
+  /** By tenant id. */
+  erasures: new Journal(tenantErasures, store, keys, now),
   /** By folder key. */
   agents: new Journal(folderAgents, store, keys, now),
   /** By folder key. */

@@ -20,15 +20,14 @@ const newValue = (value: StoredValue, keyId: string | null): NewValue => ({
   value,
 });
 
-/** Secrets and cards, which are kept beside the log so that they can be erased while the history stays whole. */
+/** Secrets, messages and cards, which are kept beside the log so that they can be erased while the history stays whole. */
 export class SealedValues {
   constructor(
     private readonly store: SealedStore,
     private readonly keys: KeyRing,
   ) {}
 
-  seal(owner: string, plain: Secret): NewValue {
-    const id = newId();
+  seal(owner: string, plain: Secret, id: string = newId()): NewValue {
     const bytes = this.keys.seal(plain.reveal(), bindingOf({ owner, id }));
     return newValue({ id, owner, bytes }, this.keys.sealKeyId);
   }
@@ -44,23 +43,33 @@ export class SealedValues {
   }
 
   open(reference: Sealed): Attempt<Secret> {
-    if (this.isLost(reference)) return fail({ type: 'SecretLost' });
-    const { id, hash, keyId } = reference;
-    const read = (value: StoredValue) =>
-      keyId === null ? new TextDecoder().decode(value.bytes) : this.keys.open(value.bytes, bindingOf(value));
-    return TE.flatMapEither(
-      fromStore(() => this.store.read([id])),
-      ([value]) => {
-        const plain = value && sha256(value.bytes) === hash ? read(value) : undefined;
-        return plain === undefined
-          ? E.left<Failure>({ type: 'HistoryDamaged', detail: `The sealed value ${id} is missing or has been altered` })
-          : E.right(new Secret(plain));
-      },
-    );
+    return TE.flatMapEither(this.#read([reference]), (values) => this.#unseal(reference, values[0]));
+  }
+
+  /** The same for several, in one read. */
+  openAll(references: readonly Sealed[]): Attempt<readonly Secret[]> {
+    return TE.flatMapEither(this.#read(references), (values) => {
+      const byId = new Map(values.map((value) => [value.id, value]));
+      return E.traverseArray((reference: Sealed) => this.#unseal(reference, byId.get(reference.id)))(references);
+    });
   }
 
   /** Erases the values of these owners, and the slots of these names. */
   erase(owners: readonly string[]): Attempt<void> {
     return fromStore(() => this.store.erase(owners));
+  }
+
+  #read(references: readonly Sealed[]): Attempt<readonly StoredValue[]> {
+    if (references.some((reference) => this.isLost(reference))) return fail({ type: 'SecretLost' });
+    return fromStore(() => this.store.read(references.map(({ id }) => id)));
+  }
+
+  #unseal({ id, hash, keyId }: Sealed, value: StoredValue | undefined): E.Either<Failure, Secret> {
+    const read = ({ bytes, ...names }: StoredValue) =>
+      keyId === null ? new TextDecoder().decode(bytes) : this.keys.open(bytes, bindingOf(names));
+    const plain = value && sha256(value.bytes) === hash ? read(value) : undefined;
+    return plain === undefined
+      ? E.left({ type: 'HistoryDamaged', detail: `The sealed value ${id} is missing or has been altered` })
+      : E.right(new Secret(plain));
   }
 }

@@ -1,4 +1,5 @@
 import type { Follower } from '../audit/follower.js';
+import type { ConversationIndex } from '../ports/conversation-index.js';
 import type { EventStore } from '../ports/event-store.js';
 import type { FollowerStore } from '../ports/follower-store.js';
 import type { KeyRing } from '../ports/key-ring.js';
@@ -10,6 +11,7 @@ export interface HistoryServices {
   readonly keys: KeyRing;
   readonly eventStore: EventStore;
   readonly followerStore: FollowerStore;
+  readonly conversationIndex: ConversationIndex;
   readonly follower: Follower;
   readonly journals: Journals;
   readonly sealed: SealedValues;

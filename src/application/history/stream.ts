@@ -12,7 +12,7 @@ export interface Author {
   readonly actor: Actor;
   readonly traceId: string;
   /** Asked again just before the decision, since a command may have waited on I/O or on others. */
-  readonly isStillAllowed?: () => Either<Failure, void>;
+  readonly isStillAllowed?: () => Either<Failure, unknown>;
 }
 
 export interface StreamEnd {
@@ -20,32 +20,26 @@ export interface StreamEnd {
   readonly hash: string;
 }
 
+export type OnApplied<State, Event> = (event: Event, state: State, envelope: Envelope) => void;
+
 /** The state of one stream, and the end of its hash chain. */
 export class Stream<State, Event extends DomainEvent> {
   readonly state: State;
   revision = 0;
   #lastHash: string | null = null;
   readonly #entityRevisions = new Map<string, number>();
-  #queue: Promise<unknown> = Promise.resolve();
 
   constructor(
     readonly name: string,
     private readonly aggregate: Aggregate<State, Event>,
     private readonly keys: KeyRing,
-    private readonly applied: (event: Event, state: State, envelope: Envelope) => void,
+    private readonly applied?: OnApplied<State, Event>,
   ) {
     this.state = aggregate.initial();
   }
 
   get end(): StreamEnd | undefined {
     return this.#lastHash === null ? undefined : { revision: this.revision, hash: this.#lastHash };
-  }
-
-  /** Runs work on this stream after all that was asked for earlier. */
-  enqueue<A>(work: () => Promise<A>): Promise<A> {
-    const result = this.#queue.then(work, work);
-    this.#queue = result;
-    return result;
   }
 
   /** Chains events onto the end, without applying them: they count only once they are stored. */
@@ -88,7 +82,7 @@ export class Stream<State, Event extends DomainEvent> {
     this.revision = link.revision;
     this.#lastHash = stored.hash;
     this.#entityRevisions.set(entity.id, entity.revision);
-    this.applied(event, this.state, opened.right);
+    this.applied?.(event, this.state, opened.right);
     return right(undefined);
   }
 }

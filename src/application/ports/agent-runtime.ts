@@ -2,6 +2,8 @@ import type { Message, Part } from '../../domain/a2a/model.js';
 import type { IdentityKind } from '../../domain/aggregate.js';
 import type { Secret } from '../../domain/secret.js';
 
+export type Piece = string | Part;
+
 /** A remote agent, as its card describes it. */
 export interface ToolOffer {
   /** Its slug. */
@@ -40,8 +42,8 @@ export interface TurnRequest {
   readonly headers: Readonly<Record<string, string>>;
   /** Aborted when the turn is canceled, runs out of time or is ended for any other cause. */
   readonly signal: AbortSignal;
-  /** Adds to the reply. Pieces of plain text are joined. */
-  say(part: Part): void;
+  /** Adds to the reply. Strings that follow one another are joined into one text part. */
+  say(piece: Piece): void;
 }
 
 /** `problem` is stored and shown to the caller, so it names no host and quotes nobody. `detail` is for the trace. */

@@ -92,10 +92,10 @@ export class Directory {
 
   /** Folds every configuration stream, each found through one that was read before it. */
   load(): Attempt<unknown> {
-    const { installation, access, tokens } = this.journals;
+    const { installation, access, tokens, erasures } = this.journals;
     const loadFolder = (key: string) =>
       TE.sequenceSeqArray(folderJournals(this.journals).map((journal): Attempt<unknown> => journal.load(key)));
-    const loadTenant = (id: string) => TE.flatMap(access.load(id), () => tokens.load(id));
+    const loadTenant = (id: string) => TE.sequenceSeqArray([access, tokens, erasures].map((journal): Attempt<unknown> => journal.load(id)));
     return pipe(
       installation.load(THE_INSTALLATION),
       TE.flatMap(() => TE.traverseSeqArray(loadTenant)([...this.#tenants.keys()])),

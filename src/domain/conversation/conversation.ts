@@ -77,6 +77,11 @@ export function openTurnOf({ turns }: Conversation): Turn | undefined {
   return last?.ending ? undefined : last;
 }
 
+export function lastActiveAt({ turns, closed }: Conversation): Instant | undefined {
+  const last = turns.at(-1);
+  return closed?.at ?? last?.ending?.at ?? last?.at;
+}
+
 function evolve(state: Conversation, event: ConversationEvent, { at }: Stamp): void {
   if ('turnId' in event) {
     if (event.type === 'ConversationStarted') {

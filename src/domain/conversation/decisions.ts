@@ -1,7 +1,9 @@
 import { left, right } from 'fp-ts/lib/Either.js';
 import type { Decision } from '../aggregate.js';
 import type { Failure } from '../failure.js';
+import type { Instant } from '../names.js';
 import {
+  lastActiveAt,
   openTurnOf,
   type Conversation,
   type ConversationEvent,
@@ -53,7 +55,10 @@ export const cancel =
     return left({ type: closed.by === 'cancel' ? 'TaskNotCancelable' : 'TaskNotFound' });
   };
 
+/** With `idleSince`, one that has gone on after that time is left alone. */
 export const erase =
-  (subject: string, reason: ErasureReason): Command =>
-  ({ parties, closed }) =>
-    right(parties && closed?.by !== 'erasure' ? [{ type: 'ConversationErased', subject, reason }] : []);
+  (subject: string, reason: ErasureReason, idleSince?: Instant): Command =>
+  (state) => {
+    const isSpared = idleSince !== undefined && (lastActiveAt(state) ?? '') >= idleSince;
+    return right(!state.parties || state.closed?.by === 'erasure' || isSpared ? [] : [{ type: 'ConversationErased', subject, reason }]);
+  };

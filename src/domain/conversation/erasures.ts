@@ -3,8 +3,7 @@ import type { Actor, Aggregate, Decision } from '../aggregate.js';
 import type { FolderKey, IdentityId, Instant } from '../names.js';
 
 /** One conversation, or all that an identity has begun in the tenant. */
-export type ErasureScope =
-  { readonly taskId: string; readonly folderKey: FolderKey } | { readonly identityId: IdentityId };
+export type ErasureScope = { readonly taskId: string; readonly folderKey: FolderKey } | { readonly identityId: IdentityId };
 
 export interface ErasureOrder {
   readonly id: string;
@@ -13,9 +12,7 @@ export interface ErasureOrder {
   readonly at: Instant;
 }
 
-export type ErasureEvent =
-  | { readonly type: 'ErasureOrdered'; readonly subject: string; readonly of: ErasureScope }
-  | { readonly type: 'ErasureCompleted'; readonly subject: string; readonly of: ErasureScope };
+export type ErasureEvent = { readonly type: 'ErasureOrdered' | 'ErasureCompleted'; readonly subject: string } & ErasureScope;
 
 /** A tenant's orders that are not carried out yet. An order comes first, so that a crash cannot leave it half done. */
 export type OpenErasures = Map<string, ErasureOrder>;
@@ -24,7 +21,7 @@ export const tenantErasures: Aggregate<OpenErasures, ErasureEvent> = {
   kind: 'erasures',
   schemaVersions: { ErasureOrdered: 1, ErasureCompleted: 1 },
   initial: () => new Map(),
-  evolve(open, { type, subject: id, of }, { actor: by, at }) {
+  evolve(open, { type, subject: id, ...of }, { actor: by, at }) {
     if (type === 'ErasureOrdered') open.set(id, { id, of, by, at });
     else open.delete(id);
   },
@@ -33,9 +30,9 @@ export const tenantErasures: Aggregate<OpenErasures, ErasureEvent> = {
 export const orderErasure =
   (id: string, of: ErasureScope): Decision<OpenErasures, ErasureEvent> =>
   () =>
-    right([{ type: 'ErasureOrdered', subject: id, of }]);
+    right([{ type: 'ErasureOrdered', subject: id, ...of }]);
 
 export const completeErasure =
   ({ id, of }: ErasureOrder): Decision<OpenErasures, ErasureEvent> =>
   (open) =>
-    right(open.has(id) ? [{ type: 'ErasureCompleted', subject: id, of }] : []);
+    right(open.has(id) ? [{ type: 'ErasureCompleted', subject: id, ...of }] : []);

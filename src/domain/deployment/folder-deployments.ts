@@ -8,8 +8,6 @@ import type { Deployment, DeploymentEvent } from './deployment.js';
 /** The conversational agents of one folder. A consent is an entity of its own, so giving it revises no deployment. */
 export interface FolderDeployments extends Register<Deployment> {
   readonly consents: Map<DeploymentId, Catalog<IdentityId, Consent>>;
-  /** Whose secrets and conversations are to be erased. */
-  readonly removed: DeploymentId[];
 }
 
 export type FolderDeploymentEvent = DeploymentEvent | ConsentEvent;
@@ -33,7 +31,7 @@ export const deployments = registerOf<Deployment, DeploymentEvent>({
 export const folderDeployments: Aggregate<FolderDeployments, FolderDeploymentEvent> = {
   kind: deployments.kind,
   schemaVersions: { ...deployments.schemaVersions, ConsentGiven: 1, ConsentWithdrawn: 1 },
-  initial: () => ({ ...deployments.initial(), consents: new Map(), removed: [] }),
+  initial: () => ({ ...deployments.initial(), consents: new Map() }),
   evolve(folder, event, stamp) {
     if ('deploymentId' in event) {
       const { subject: id, deploymentId, identityId } = event;
@@ -43,10 +41,7 @@ export const folderDeployments: Aggregate<FolderDeployments, FolderDeploymentEve
       else given.set(identityId, { id, identityId, agentIds: event.agentIds, givenAt: stamp.at });
       return;
     }
-    if (event.type === 'DeploymentRemoved') {
-      folder.consents.delete(event.subject);
-      folder.removed.push(event.subject);
-    }
+    if (event.type === 'DeploymentRemoved') folder.consents.delete(event.subject);
     deployments.evolve(folder, event, stamp);
   },
 };

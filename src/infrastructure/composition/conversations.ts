@@ -4,7 +4,12 @@ import { openAi } from '../../adapters/runtimes/openai.js';
 import type { Line } from '../../adapters/runtimes/post.js';
 import { service } from '../../adapters/runtimes/service.js';
 import { dialFailureOf as failureOf } from '../../adapters/upstream/dial-failure.js';
+import { Conversations } from '../../application/conversation/conversations.js';
+import { Eraser } from '../../application/conversation/eraser.js';
+import { Receipts } from '../../application/conversation/receipts.js';
+import { openEndpoint } from '../../application/conversation/run-runtime.js';
 import type { Runtimes } from '../../application/ports/agent-runtime.js';
+import { Memo } from '../../application/projections/memo.js';
 import type { Wiring } from '../wiring.js';
 import type { Parts } from './compose.js';
 
@@ -13,7 +18,7 @@ export interface ConversationAdapters {
   readonly agentFunctions: Readonly<Record<string, AgentFunction>>;
 }
 
-export const CONVERSATION_SERVICES = ['runtimes'] as const;
+export const CONVERSATION_SERVICES = ['runtimes', 'modelEndpoints', 'conversations', 'receipts', 'eraser', 'turnTimeoutMs', 'hasRoomFor'] as const;
 
 const RUNTIME_PARTS = ['settings', 'limits', 'dispatchers', 'operatorDispatcher', 'agentFunctions'] as const;
 
@@ -33,5 +38,13 @@ function runtimesOf({ settings, limits, ...parts }: Pick<Parts, (typeof RUNTIME_
 }
 
 export function bindConversations(wiring: Wiring<Parts>): void {
-  wiring.bind('agentFunctions', [], () => ({})).bind('runtimes', RUNTIME_PARTS, runtimesOf);
+  wiring.bind('agentFunctions', [], () => ({})).bind('runtimes', RUNTIME_PARTS, runtimesOf)
+    .bind('modelEndpoints', ['sealed'], ({ sealed }) => new Memo((runtime) => runtime, (runtime) => openEndpoint(sealed, runtime)))
+    .bind('conversations', ['eventStore', 'keys', 'now'], (parts) => wiring.closing(new Conversations(parts)))
+    .bind('receipts', ['sealedStore', 'keys'], ({ sealedStore, keys }) => new Receipts(sealedStore, keys))
+    .bind('eraser', ['settings', 'conversations', 'conversationIndex', 'follower', 'sealed', 'journals', 'directory', 'now', 'log'], ({ settings, ...parts }) =>
+      wiring.closing(new Eraser(parts, settings.conversationRetention)))
+    .bind('turnTimeoutMs', ['settings'], ({ settings }) => settings.turnTimeout)
+    .bind('hasRoomFor', ['settings', 'backend'], ({ settings, backend }) => (what) =>
+      (backend.freeBytes?.() ?? Infinity) >= settings.minFreeBytes / (what === 'conversation' ? 1 : 2));
 }

@@ -1,10 +1,12 @@
 import type { Access, Backend } from '../../adapters/sql/backend.js';
 import { SqlTaskOwners } from '../../adapters/sql/owners/sql-task-owners.js';
+import { SqlConversationIndex } from '../../adapters/sql/sql-conversation-index.js';
 import { SqlEventStore } from '../../adapters/sql/sql-event-store.js';
 import { SqlFollowerStore } from '../../adapters/sql/sql-follower-store.js';
 import { SqlSealedStore } from '../../adapters/sql/sql-sealed-store.js';
 import { SqlTraceStore } from '../../adapters/sql/traces/sql-trace-store.js';
 import { messageOf } from '../../application/effects.js';
+import type { ConversationIndex } from '../../application/ports/conversation-index.js';
 import type { EventStore } from '../../application/ports/event-store.js';
 import type { FollowerStore } from '../../application/ports/follower-store.js';
 import type { SealedStore } from '../../application/ports/sealed-store.js';
@@ -19,6 +21,7 @@ export interface StoreAdapters {
   readonly eventStore: EventStore;
   readonly sealedStore: SealedStore;
   readonly followerStore: FollowerStore;
+  readonly conversationIndex: ConversationIndex;
   readonly traceStore: TraceStore;
 }
 
@@ -66,6 +69,7 @@ export function bindStores(wiring: Wiring<Parts>, settings: Settings, access: St
     )
     .bind('sealedStore', ['backend'], async ({ backend }) => new SqlSealedStore(await backend.log()))
     .bind('followerStore', ['backend'], async ({ backend }) => new SqlFollowerStore(await backend.log()))
+    .bind('conversationIndex', ['backend'], async ({ backend }) => new SqlConversationIndex(await backend.log()))
     .bind('taskOwners', ['backend', 'keys', 'eventStore'], async ({ backend, keys, eventStore }) => {
       const isUsed = (await eventStore.head()) !== undefined;
       return wiring.closing(new SqlTaskOwners(await backend.owners(keys.installationId, isUsed)));

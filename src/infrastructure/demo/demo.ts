@@ -7,6 +7,7 @@ import { newToken } from '../../application/access/authenticate.js';
 import { Secret } from '../../domain/secret.js';
 import { createGateway } from '../gateway.js';
 import { readSettings } from '../settings/settings.js';
+import { concierge } from './concierge.js';
 import { startSampleAgent } from './sample-agent.js';
 import { tour } from './tour.js';
 
@@ -27,7 +28,10 @@ export async function demo(): Promise<void> {
   const agent = await startSampleAgent(0, key);
   try {
     const flags = { port: '0', dataDir: throwawayDirectory(), allowPrivate: agent.host, logLevel: 'error' };
-    const gateway = await createGateway({ settings: { ...readSettings(flags), adminToken } });
+    const gateway = await createGateway({
+      settings: { ...readSettings(flags), adminToken },
+      adapters: { agentFunctions: { concierge } },
+    });
     await tour({ streams, gatewayUrl: gateway.url, adminToken, agent, key }).finally(() => gateway.close());
   } finally {
     agent.close();

@@ -1,7 +1,8 @@
 import type { ServerResponse } from 'node:http';
-import { METHODS, stateToWire, tagged, textPart, WRAPPERS, type Kind } from '../../adapters/cli/call/wire.js';
 import { CardFields as Fields } from '../../domain/a2a/card-fields.js';
+import { textPart, type Task, type Update } from '../../domain/a2a/model.js';
 import { VERSIONS, type Version } from '../../domain/a2a/version.js';
+import { METHODS, WRITERS } from '../../domain/a2a/write-wire.js';
 import { isObject } from '../../domain/json/parse.js';
 import type { SampleTask, SampleTasks } from './sample-tasks.js';
 
@@ -10,36 +11,34 @@ type Outcome = { readonly result: object } | { readonly error: { readonly code: 
 const failure = (code: number, message: string): Outcome => ({ error: { code, message } });
 const NOT_FOUND = failure(-32001, 'Task not found');
 
-const wrapped = (version: Version, kind: Kind, fields: object): Outcome => ({
-  result: version === '0.3' ? tagged(version, kind, fields) : { [WRAPPERS[kind]]: fields },
-});
+const written = (version: Version, update: Update): Outcome => ({ result: WRITERS[version].update(update) });
 
-const statusOf = (version: Version, { state }: SampleTask) => ({ state: stateToWire(version, state) });
+const artifactOf = ({ artifactId }: SampleTask, text: string) => ({ artifactId, parts: [textPart(text)] });
 
-const artifactOf = (version: Version, { artifactId }: SampleTask, text: string) => ({
-  artifactId,
-  parts: [textPart(version, text)],
-});
-
-const snapshot = (version: Version, task: SampleTask) => ({
-  id: task.id,
+const snapshot = (task: SampleTask): Task => ({
+  taskId: task.id,
   contextId: task.contextId,
-  status: statusOf(version, task),
-  artifacts: task.answer === '' ? [] : [artifactOf(version, task, task.answer)],
+  status: { state: task.state },
+  artifacts: task.answer === '' ? [] : [artifactOf(task, task.answer)],
 });
 
 /** Emits all but the last event, which it returns. */
 async function stream(version: Version, task: SampleTask, emit: (outcome: Outcome) => void): Promise<Outcome> {
   const ids = { taskId: task.id, contextId: task.contextId };
-  emit(wrapped(version, 'task', snapshot(version, task)));
-  task.onWords = (text, isFirst, lastChunk) => {
-    const artifact = artifactOf(version, task, text);
-    emit(wrapped(version, 'artifact-update', { ...ids, artifact, append: !isFirst, lastChunk }));
-  };
+  emit(written(version, { kind: 'task', ...snapshot(task) }));
+  task.onWords = (text, isFirst, lastChunk) =>
+    emit(
+      written(version, {
+        kind: 'artifact-update',
+        ...ids,
+        artifact: artifactOf(task, text),
+        append: !isFirst,
+        lastChunk,
+      }),
+    );
   await task.ended;
   task.onWords = undefined;
-  const final = version === '0.3' ? true : undefined;
-  return wrapped(version, 'status-update', { ...ids, status: statusOf(version, task), final });
+  return written(version, { kind: 'status-update', ...ids, status: { state: task.state } });
 }
 
 /** The method's name tells the version, and the answer is in the same one. */
@@ -56,7 +55,7 @@ async function run(tasks: SampleTasks, request: Fields, emit: (outcome: Outcome)
       if (task.state !== 'working') return failure(-32002, 'The task has already ended');
       task.cancel();
     }
-    return { result: tagged(version, 'task', snapshot(version, task)) };
+    return { result: WRITERS[version].task(snapshot(task)) };
   }
 
   const [message, configuration] = [params.object('message'), params.object('configuration')];
@@ -68,7 +67,7 @@ async function run(tasks: SampleTasks, request: Fields, emit: (outcome: Outcome)
   const task = tasks.start(message.text('contextId'), texts.join(' '));
   if (method === methods.stream) return stream(version, task, emit);
   if (configuration.value('blocking') !== false && !configuration.flag('returnImmediately')) await task.ended;
-  return wrapped(version, 'task', snapshot(version, task));
+  return written(version, { kind: 'task', ...snapshot(task) });
 }
 
 export function sendJson(response: ServerResponse, body: unknown): void {

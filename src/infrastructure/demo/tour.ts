@@ -70,7 +70,22 @@ export async function tour({ streams: { stdout }, gatewayUrl, adminToken, agent,
   const direct = await fetch(agent.url, { method: 'POST', headers: { authorization: `Bearer ${token}` } });
   say(`Going round the gateway with her token gets HTTP ${direct.status} from the agent.`);
 
-  say('\n# 6. Every change is an event.');
+  say('\n# 6. Deploy an agent of our own, which consults the remote one as alice, and remembers.');
+  await run([
+    'deployment',
+    'add',
+    'concierge',
+    '--runtime',
+    'function',
+    '--runtime-name',
+    'concierge',
+    '--tools',
+    'sample',
+  ]);
+  for (const question of ['Is it sunny?', 'And on Sunday?'])
+    await run(['call', 'concierge', question, '--context', 'trip'], { token });
+
+  say('\n# 7. Every change is an event.');
   await run(['agent', 'off', 'sample']);
   await run(['agent', 'history', 'sample']);
 }

@@ -33,7 +33,7 @@ export async function rebuildStep(
     await orRefuseToStart(services.directory.load());
     await orRefuseToStart(recordMaintenance(services, done));
   }
-  const books = await wiring.get(['keys', 'eventStore', 'followerStore', 'now', 'log']);
+  const books = await wiring.get(['keys', 'eventStore', 'followerStore', 'conversationIndex', 'now', 'log']);
   await job.step('Indexing', 'event', (indexed) => orRefuseToStart(rebuildBooks(books, heldTurn, indexed)));
 }
 

@@ -3,6 +3,7 @@ import { messageOf } from '../../application/effects.js';
 import { unlessBlank, type Environment } from '../../application/environment.js';
 import type { Limits } from '../../domain/limits.js';
 import { Secret } from '../../domain/secret.js';
+import { readOtlp } from './otlp.js';
 import { flagOf, SECRETS, SETTING_NAMES, SETTINGS, variableOf, type SettingName } from './table.js';
 import { StartupError } from '../startup-error.js';
 
@@ -10,7 +11,7 @@ export type Flags = Readonly<Partial<Record<SettingName, string>>>;
 
 export type Settings = { readonly [Name in SettingName]: ReturnType<(typeof SETTINGS)[Name]['read']> } & {
   readonly [Name in (typeof SECRETS)[number]]: Secret | undefined;
-};
+} & { readonly otlp: ReturnType<typeof readOtlp> };
 
 const MIN_TOKEN_LENGTH = 32;
 
@@ -40,13 +41,17 @@ export function readSecret(name: string, environment: Environment): Secret | und
   }
 }
 
-function conflictIn({ host, publicUrl, tlsCert, tlsKey, adminToken, maxHeldBytes, maxRequestBytes }: Settings) {
+function conflictIn(settings: Settings) {
+  const { host, publicUrl, tlsCert, tlsKey, maxHeldBytes, maxRequestBytes } = settings;
   if (/^(0\.0\.0\.0|[0:]+)$/.test(host) && publicUrl === undefined) {
     return `--host ${host} listens on every address, so --public-url must say which one callers use`;
   }
   if ((tlsCert === undefined) !== (tlsKey === undefined)) return '--tls-cert and --tls-key go together';
-  if (adminToken && (adminToken.reveal().length < MIN_TOKEN_LENGTH || /\p{Cc}/u.test(adminToken.reveal()))) {
-    return `GATEHOUSE_ADMIN_TOKEN must be ${MIN_TOKEN_LENGTH} characters or more, on one line`;
+  for (const name of ['adminToken', 'metricsToken'] as const) {
+    const token = settings[name]?.reveal();
+    if (token !== undefined && (token.length < MIN_TOKEN_LENGTH || /\p{Cc}/u.test(token))) {
+      return `${variableOf(name)} must be ${MIN_TOKEN_LENGTH} characters or more, on one line`;
+    }
   }
   return maxRequestBytes > maxHeldBytes / 4
     ? '--max-held-bytes must be at least four times --max-request-bytes'
@@ -58,6 +63,7 @@ export function readSettings(flags: Flags = {}, environment: Environment = {}): 
   const settings = {
     ...Object.fromEntries(SETTING_NAMES.map((name) => [name, readSetting(name, flags, environment)])),
     ...Object.fromEntries(SECRETS.map((name) => [name, readSecret(name, environment)])),
+    otlp: readOtlp(environment),
   } as Settings;
   const conflict = conflictIn(settings);
   if (conflict !== undefined) throw new StartupError(conflict);

@@ -3,7 +3,7 @@ import { EXTERNAL_STORE_SECRETS, EXTERNAL_STORE_SETTINGS } from './external-stor
 import { GUARDRAIL_SETTINGS } from './guardrails.js';
 import { optional, setting } from './setting.js';
 import { SIGN_IN_SETTINGS } from './sign-in.js';
-import { TELEMETRY_SECRETS, TELEMETRY_SETTINGS } from './telemetry.js';
+import { TELEMETRY_SECRETS } from './telemetry.js';
 import * as type from './types.js';
 
 /** Every setting. `dataDir` is the flag `--data-dir` and the variable `GATEHOUSE_DATA_DIR`. */
@@ -41,11 +41,10 @@ export const SETTINGS = {
 
   traceRetention: setting(type.duration(), '30d', 'How long traces are kept'),
   traceMaxBytes: setting(type.size(), '2GiB', 'Most space for traces; the oldest go first'),
-  minFreeBytes: setting(type.size(0), '256MiB', 'Free disk space below which traces stop'),
+  minFreeBytes: setting(type.size(0), '256MiB', 'Free disk space below which traces and new conversations stop'),
 
   ...CONVERSATION_SETTINGS,
   ...GUARDRAIL_SETTINGS,
-  ...TELEMETRY_SETTINGS,
   ...SIGN_IN_SETTINGS,
   ...EXTERNAL_STORE_SETTINGS,
 };

@@ -1,17 +1,17 @@
 import type { IncomingMessage } from 'node:http';
 import { isLeft } from 'fp-ts/lib/Either.js';
 import { newTraceId, traceparentOf } from '../../../application/traces/trace-context.js';
-import { CARD_PATH, REMOTE_AGENT_PATH } from '../../../application/api/agent-urls.js';
+import { CARD_PATH, DEPLOYMENT_PATH, REMOTE_AGENT_PATH } from '../../../application/api/agent-urls.js';
 import { CardFields as Fields } from '../../../domain/a2a/card-fields.js';
 import { readCard, type CardEndpoint } from '../../../domain/a2a/card.js';
 import { EventStream } from '../../../domain/a2a/framing.js';
 import { VERSIONS } from '../../../domain/a2a/version.js';
+import { rpcRequest, type Verb } from '../../../domain/a2a/write-wire.js';
 import { isObject, type JsonObject } from '../../../domain/json/parse.js';
 import { CommandError, reference } from '../command-error.js';
 import { jsonIn, notGatehouse, pathTo, readJson, send } from '../http.js';
 import { refusal } from '../refusal.js';
 import type { Target } from '../target.js';
-import { METHODS, type Verb } from './wire.js';
 
 /** The documents of a reply: one, or one for each event of a stream. */
 async function* documentsIn(response: IncomingMessage): AsyncGenerator {
@@ -34,14 +34,14 @@ async function* documentsIn(response: IncomingMessage): AsyncGenerator {
 /** One agent, behind the gateway. The token goes to GATEHOUSE_URL alone, whatever address the card names. */
 export class AgentClient {
   /** Chosen here, so that even a reply that breaks off can be looked up. */
-  readonly traceId = newTraceId();
+  traceId = newTraceId();
   readonly #path: string;
 
   constructor(
     private readonly target: Target,
-    agent: { folderKey: string; slug: string },
+    agent: { folderKey: string } & ({ slug: string } | { deploymentId: string }),
   ) {
-    this.#path = `${pathTo(target, REMOTE_AGENT_PATH, agent)}/`;
+    this.#path = `${pathTo(target, 'slug' in agent ? REMOTE_AGENT_PATH : DEPLOYMENT_PATH, agent)}/`;
   }
 
   /** The newest card lists every version on offer, best first. */
@@ -55,17 +55,13 @@ export class AgentClient {
     return { endpoints, streams: new Fields(published).object('capabilities').flag('streaming') };
   }
 
-  async *request({ version, tenant }: CardEndpoint, verb: Verb, params: object, signal?: AbortSignal) {
+  async *request(endpoint: CardEndpoint, verb: Verb, params: object, signal?: AbortSignal) {
+    const { version } = endpoint;
     const response = await send(this.target, {
       method: 'POST',
       path: this.#path,
       headers: { ...this.#headers(version), accept: verb === 'stream' ? 'text/event-stream' : 'application/json' },
-      body: {
-        jsonrpc: '2.0',
-        id: 1,
-        method: METHODS[version][verb],
-        params: version === '0.3' ? params : { ...params, tenant },
-      },
+      body: rpcRequest(endpoint, verb, params),
     });
     signal?.addEventListener('abort', () => response.destroy());
     try {

@@ -1,11 +1,8 @@
+import { hasFailed, isUnderWay, isWaiting, textOf, type Ids } from '../../../domain/a2a/model.js';
+import type { Passage, Result } from '../../../domain/a2a/read-result.js';
 import { CommandError } from '../command-error.js';
 import type { Terminal } from '../terminal.js';
 import { toJson } from '../text.js';
-import type { Passage, Update } from './update.js';
-
-const FAILED = ['failed', 'rejected', 'canceled'];
-const WAITING = ['input-required', 'auth-required'];
-const RESTING = ['completed', ...FAILED, ...WAITING];
 
 /** An id goes into a hint that someone may paste into a shell. */
 const quoted = (id: string): string => (/^[\w.:-]+$/.test(id) ? id : `'${id.replaceAll("'", "'\\''")}'`);
@@ -19,6 +16,7 @@ export class Transcript {
   #reason: string | undefined;
   #lastId: string | undefined;
   readonly #printed = new Set<string>();
+  readonly #artifacts = new Set<string | undefined>();
 
   constructor(
     private readonly terminal: Terminal,
@@ -27,41 +25,56 @@ export class Transcript {
 
   /** Whether the agent has no more to say for now. */
   get isComplete(): boolean {
-    return this.state === undefined ? this.#hasMessage : RESTING.includes(this.state);
+    return this.state === undefined ? this.#hasMessage : this.state !== 'unknown' && !isUnderWay(this.state);
   }
 
-  add(update: Update): void {
+  /** What the next message names, to go on from here. */
+  get thread(): Ids {
+    return { contextId: this.#contextId, taskId: isWaiting(this.state) ? this.taskId : undefined };
+  }
+
+  /** `wire` is the result as the agent wrote it. */
+  add(update: Result, wire: object): void {
     this.taskId = update.taskId ?? this.taskId;
     this.#contextId = update.contextId ?? this.#contextId;
     this.state = update.state ?? this.state;
     this.#hasMessage ||= update.kind === 'message';
-    const hasFailed = FAILED.includes(update.state ?? '');
-    if (hasFailed) this.#reason = update.message?.text;
-    if (this.asJson) return this.terminal.write(`${toJson(update.result)}\n`);
-    for (const artifact of update.artifacts) this.#print(artifact, update.kind === 'task');
-    if (update.message && !hasFailed) this.#print(update.message, update.kind === 'task');
+    const isFailure = hasFailed(update.state);
+    if (isFailure) this.#reason = update.message && textOf(update.message.parts);
+    if (this.asJson) return this.terminal.write(`${toJson(wire)}\n`);
+    for (const artifact of update.artifacts) {
+      this.#print(artifact, update.kind === 'task');
+      this.#artifacts.add(artifact.id);
+    }
+    // A deployed agent streams its reply as an artifact, and then gives it whole as a message of the same id.
+    const { message } = update;
+    if (message && !isFailure) this.#print(message, update.kind === 'task' || this.#artifacts.has(message.id));
   }
 
-  /** Fails unless the task went well, and otherwise says how to go on. */
+  /** Fails unless the task went well. */
   conclude(traceId: string): void {
     const { state = '', taskId = '' } = this;
-    if (FAILED.includes(state)) {
+    if (hasFailed(state)) {
       const outcome = state === 'failed' ? state : `was ${state}`;
       const reason = this.#reason === undefined ? '.' : `: ${this.#reason}`;
       throw new CommandError(`The agent's task ${outcome}${reason} (task ${taskId}, trace ${traceId})`);
     }
+  }
+
+  sayHowToGoOn(): void {
+    const { state = '', taskId = '' } = this;
     if (this.asJson) return;
     const context = this.#contextId === undefined ? '' : ` --context ${quoted(this.#contextId)}`;
-    if (WAITING.includes(state)) {
+    if (isWaiting(state)) {
       this.terminal.remark(`The task is waiting (${state}). Answer with --task ${quoted(taskId)}${context}`);
     } else if (context) this.terminal.remark(`Continue with${context}`);
   }
 
   /** A whole task repeats what its updates have said already. */
-  #print({ id, text, appends }: Passage, mayRepeat: boolean): void {
+  #print({ id, parts, appends }: Passage, mayRepeat: boolean): void {
     if (id !== undefined && mayRepeat && this.#printed.has(id)) return;
     if (!appends || id !== this.#lastId) this.terminal.endLine();
-    this.terminal.write(text);
+    this.terminal.write(textOf(parts));
     this.#lastId = id;
     if (id !== undefined) this.#printed.add(id);
   }

@@ -1,4 +1,4 @@
-import { PostgresAdapter, PostgresIntrospector, PostgresQueryCompiler, type Compilable } from 'kysely';
+import { PostgresAdapter, PostgresIntrospector, PostgresQueryCompiler, sql, type Compilable } from 'kysely';
 import type pg from 'pg';
 import { builderFor, statement, type Database, type Statement } from '../database.js';
 
@@ -8,6 +8,8 @@ export class PostgresDatabase<Tables> implements Database<Tables> {
     createIntrospector: (database) => new PostgresIntrospector(database),
     createQueryCompiler: () => new PostgresQueryCompiler(),
   });
+
+  readonly itemsOf = (items: readonly unknown[]) => sql`jsonb_array_elements(${JSON.stringify(items)})`;
 
   #writing: Promise<unknown> = Promise.resolve();
 

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, statfsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Access, Backend } from '../backend.js';
 import { logMigrations, type LogTables } from '../log-tables.js';
@@ -19,6 +19,19 @@ function lock(directory: string): () => void {
   const release = tryLock(join(directory, 'lock'));
   if (!release) throw new Error(`Another Gatehouse process is using the data directory ${directory}`);
   return release;
+}
+
+const FREE_SPACE_HOLDS_MS = 100;
+
+/** It is asked for each message, so the disk is not asked each time. */
+function freeBytesIn(directory: string): () => number {
+  let [bytes, askedAt] = [0, -Infinity];
+  return () => {
+    if (performance.now() - askedAt < FREE_SPACE_HOLDS_MS) return bytes;
+    const { bavail, bsize } = statfsSync(directory);
+    askedAt = performance.now();
+    return (bytes = bavail * bsize);
+  };
 }
 
 /** A data directory: three files, each with one writer. */
@@ -65,6 +78,7 @@ export function openSqlite(path: string, access: Access, minFreeBytes: number): 
 
     traces: (installationId) => SqliteBlockTable.open({ path: traces, installationId, readOnly, minFreeBytes }),
     hasTraces: () => hasContent(traces),
+    freeBytes: freeBytesIn(directory),
     scrubSlots: async () => log?.scrub(),
 
     dropOwnersAndTraces() {

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
-import { SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, type Compilable } from 'kysely';
+import { sql, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, type Compilable } from 'kysely';
 import { builderFor, raw, statement, type Database, type Statement } from '../database.js';
 import type { FileSpec } from './connection.js';
 import type { Answer, Job, Table } from './worker.js';
@@ -15,6 +15,8 @@ export class SqliteDatabase<Tables> implements Database<Tables> {
     createIntrospector: (database) => new SqliteIntrospector(database),
     createQueryCompiler: () => new SqliteQueryCompiler(),
   });
+
+  readonly itemsOf = (items: readonly unknown[]) => sql`json_each(${JSON.stringify(items)})`;
 
   readonly #worker: Worker;
   readonly #waiting: ((answer: Answer) => void)[] = [];
@@ -46,7 +48,8 @@ export class SqliteDatabase<Tables> implements Database<Tables> {
   }
 
   async scrub(): Promise<void> {
-    await this.read(raw('PRAGMA wal_checkpoint(TRUNCATE)'));
+    const [outcome] = await this.read<{ busy: number }>(raw('PRAGMA wal_checkpoint(TRUNCATE)'));
+    if (outcome?.busy !== 0) throw new Error('Another process is reading the database, so erased rows are still in its log');
   }
 
   /** Waits for what was posted before. */

@@ -1,0 +1,60 @@
+import { left, right } from 'fp-ts/lib/Either.js';
+import type { Parties } from '../../domain/conversation/conversation.js';
+import { sha256, storeUnavailable } from '../effects.js';
+import type { StoredValue } from '../ports/event-store.js';
+import type { KeyRing } from '../ports/key-ring.js';
+import type { SealedStore } from '../ports/sealed-store.js';
+import type { Outcome } from './conversations.js';
+
+/** Which turn a message began. */
+export interface Receipt {
+  readonly turnId: string;
+  /** Only for a message that named no conversation. */
+  readonly contextId?: string | undefined;
+}
+
+/**
+ * Recognises a message that is sent again. A receipt goes by a keyed hash of the message, and is stored beside the log
+ * rather than in it: a hash that outlived an erasure would let someone confirm a guess at what was said.
+ */
+export class Receipts {
+  readonly #key: string;
+  readonly #underWay = new Map<string, Promise<unknown>>();
+
+  constructor(
+    private readonly store: SealedStore,
+    keys: KeyRing,
+  ) {
+    this.#key = sha256(keys.derive('message receipts'));
+  }
+
+  /** `text` is the message as JSON, with its messageId. */
+  idOf({ ownerId, deploymentId }: Pick<Parties, 'ownerId' | 'deploymentId'>, taskId: string | undefined, text: string): string {
+    const start = taskId?.slice(0, 13) ?? 'new';
+    return `${start}/${sha256(`${this.#key} ${ownerId} ${deploymentId} ${taskId ?? ''} ${text}`).slice(0, 32)}`;
+  }
+
+  /** Gives the work the message's receipt, if it has one. Copies of one message take turns. */
+  async with<A>(id: string, work: (receipt: Receipt | undefined) => Outcome<A>): Outcome<A> {
+    for (let earlier = this.#underWay.get(id); earlier; earlier = this.#underWay.get(id)) await earlier;
+    const outcome = this.#read(id).then((read) => (read._tag === 'Left' ? read : work(read.right)));
+    const forget = () => this.#underWay.delete(id);
+    this.#underWay.set(id, outcome.then(forget, forget));
+    return outcome;
+  }
+
+  /** To be committed with the message. */
+  valueOf(id: string, taskId: string, { turnId, contextId = '' }: Receipt): StoredValue {
+    return { id, owner: taskId, bytes: Buffer.from(turnId + contextId) };
+  }
+
+  #read(id: string): Outcome<Receipt | undefined> {
+    return this.store.read([id]).then(
+      ([value]) => {
+        const [turnId, contextId] = (value && Buffer.from(value.bytes).toString().match(/.{36}/g)) ?? [];
+        return right(turnId === undefined ? undefined : { turnId, contextId });
+      },
+      (error: unknown) => left(storeUnavailable(error)),
+    );
+  }
+}

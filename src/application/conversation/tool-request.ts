@@ -1,0 +1,75 @@
+import { left, right, type Either } from 'fp-ts/lib/Either.js';
+import { readResult, type Result } from '../../domain/a2a/read-result.js';
+import type { Version } from '../../domain/a2a/version.js';
+import { ByteQueue } from '../../domain/byte-queue.js';
+import type { Failure } from '../../domain/failure.js';
+import { isObject, parseJson } from '../../domain/json/parse.js';
+import type { Limits } from '../../domain/limits.js';
+import type { Visit } from '../access/admit.js';
+import { RemoteCall } from '../call/remote-call.js';
+import type { AgentRef } from '../remote-agent/locate.js';
+import { continueTrace, traceparentOf } from '../traces/trace-context.js';
+import type { Audience } from './audience.js';
+
+/** The agent's own refusal, in its own words. */
+export interface AgentError {
+  readonly type: 'AgentError';
+  readonly message: string;
+}
+
+export type ToolReply = Either<Failure | AgentError, Result>;
+
+export interface ToolTarget extends AgentRef {
+  readonly version: Version;
+  readonly tenant: string | undefined;
+  readonly asTool: NonNullable<Visit['asTool']>;
+}
+
+const UNUSABLE: Failure = { type: 'ReplyUnusable', problem: 'it is not an A2A result' };
+
+function readReply(bytes: Buffer, limits: Limits): ToolReply {
+  const parsed = parseJson(bytes.toString(), limits);
+  const { result, error } = parsed._tag === 'Right' && isObject(parsed.right) ? parsed.right : { result: null, error: null };
+  if (isObject(result)) return right(readResult(result));
+  return left(isObject(error) && typeof error.message === 'string' ? { type: 'AgentError', message: error.message } : UNUSABLE);
+}
+
+/** One request through the whole pipeline of remote calls, as the person in the conversation and under the turn's trace. */
+export function requestTool(audience: Audience, target: ToolTarget, request: object, signal?: AbortSignal): Promise<ToolReply> {
+  const { services, visit } = audience;
+  const { limits } = services;
+  const { traceId, spanId, sampled } = visit.context;
+  const context = continueTrace(traceparentOf(traceId, spanId, sampled));
+  const headers = { 'content-type': 'application/json', accept: 'application/json' };
+
+  return new Promise((resolve) => {
+    const body = new ByteQueue();
+    const leave = () => call.fail({ type: 'CallerLeft' });
+    const settle = (reply: ToolReply) => {
+      signal?.removeEventListener('abort', leave);
+      resolve(reply);
+    };
+    const take = (bytes: Buffer): boolean => {
+      body.push(bytes);
+      const limit = limits.maxRequestBytes;
+      const refusal = body.length > limit ? ({ type: 'TooLarge', what: "The tool's reply", limit, unit: 'bytes' } as const) : audience.reserve(bytes.length);
+      if (!refusal) return true;
+      settle(left(refusal));
+      queueMicrotask(() => call.fail(refusal));
+      return false;
+    };
+    const call: RemoteCall = new RemoteCall(services, { ...visit, context, headers, asTool: target.asTool }, target, target.version, {
+      head: () => undefined,
+      chunk: take,
+      end(last) {
+        if (!last || take(last)) settle(readReply(Buffer.concat(body.take()), limits));
+        return 0;
+      },
+      fail: (failure) => settle(left(failure)),
+    });
+    signal?.addEventListener('abort', leave);
+    if (!call.open()) return;
+    call.receive(Buffer.from(JSON.stringify(request)));
+    call.finish();
+  });
+}

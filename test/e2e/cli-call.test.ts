@@ -68,7 +68,7 @@ it('sends a plain 0.3 request where that is all there is, and shows every kind o
   ];
   answers({ result: { kind: 'message', messageId: 'm', role: 'agent', parts } });
   expect(await cli.ok('call plain -', { input: 'From stdin' })).toBe(
-    'Look�]0;x�\n{"mm":3}\n[file: map.png, image/png, content with --json]\n',
+    'Look�]0;x�\n{"mm":3}\n[file: map.png, image/png, content not shown]\n',
   );
   expect(mock.calls.at(-1).json).toMatchObject({
     method: 'message/send',

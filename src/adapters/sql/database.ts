@@ -27,6 +27,12 @@ export function statement(query: Compilable | Statement, mustChange = false): St
   return { sql, parameters, mustChange };
 }
 
+/** Compiles once a query whose shape never changes. It is built with stand-ins, in the order of its real parameters. */
+export function template(query: Compilable, mustChange = false): (...parameters: unknown[]) => Statement {
+  const { sql } = query.compile();
+  return (...parameters) => ({ sql, parameters, mustChange });
+}
+
 export const builderFor = <Tables>(dialect: Omit<Dialect, 'createDriver'>) =>
   new Kysely<Tables>({ dialect: { ...dialect, createDriver: () => new DummyDriver() } });
 

@@ -1,30 +1,37 @@
 import { sql } from 'kysely';
 import type { EventStore, StoredEvent, StoredValue } from '../../application/ports/event-store.js';
-import { inBatches, statement, type Database } from './database.js';
+import { inBatches, statement, template, type Database } from './database.js';
 import type { LogTables } from './log-tables.js';
 
 const PAGE = 2000;
 const FIELDS = ['id', 'stream', 'revision', 'text', 'hash', 'mac', 'key_id as keyId'] as const;
+const COLUMNS = ['stream', 'revision', 'id', 'text', 'hash', 'mac', 'key_id'] as const;
 
 export class SqlEventStore implements EventStore {
-  constructor(private readonly database: Database<LogTables>) {}
+  readonly #append;
+  readonly #addEvent;
+  readonly #addValue;
+
+  constructor(private readonly database: Database<LogTables>) {
+    const { builder } = database;
+    const insert = builder.insertInto('events').columns(COLUMNS);
+    const row = sql`select ${sql.join(COLUMNS)}`;
+    const isAtEnd = sql`(select coalesce(max(revision), 0) from events where stream = ${'stream'}) = ${'expected'}`;
+    this.#append = template(insert.expression(sql`${row} where ${isAtEnd}`), true);
+    this.#addEvent = template(insert.expression(row));
+    this.#addValue = template(
+      builder.insertInto('sealed_values').values({ id: '', owner: '', bytes: new Uint8Array() }),
+    );
+  }
 
   async commit(stream: string, expected: number, events: readonly StoredEvent[], values: readonly StoredValue[]) {
-    const { builder } = this.database;
-    const appends = events.map(({ id, revision, text, hash, mac, keyId }, index) =>
-      builder
-        .insertInto('events')
-        .columns(['stream', 'revision', 'id', 'text', 'hash', 'mac', 'key_id'])
-        .expression(
-          sql`select ${sql.join([stream, revision, id, text, hash, mac, keyId])}
-              where (select coalesce(max(revision), 0) from events where stream = ${stream}) = ${expected + index}`,
-        ),
+    const statements = events.map(({ revision, id, text, hash, mac, keyId }, index) =>
+      index === 0
+        ? this.#append(stream, revision, id, text, hash, mac, keyId, stream, expected)
+        : this.#addEvent(stream, revision, id, text, hash, mac, keyId),
     );
-    const outcome = await this.database.write([
-      ...appends.map((append) => statement(append, true)),
-      ...values.map((value) => statement(builder.insertInto('sealed_values').values(value))),
-    ]);
-    return outcome === 'written' ? 'committed' : 'conflict';
+    for (const { id, owner, bytes } of values) statements.push(this.#addValue(id, owner, bytes));
+    return (await this.database.write(statements)) === 'written' ? 'committed' : 'conflict';
   }
 
   async load(events: readonly StoredEvent[]): Promise<void> {

@@ -1,13 +1,18 @@
 import type { StoredValue } from '../../application/ports/event-store.js';
 import type { SealedStore } from '../../application/ports/sealed-store.js';
-import { statement, type Database } from './database.js';
+import { statement, template, type Database } from './database.js';
 import type { LogTables } from './log-tables.js';
 
 export class SqlSealedStore implements SealedStore {
-  constructor(private readonly database: Database<LogTables>) {}
+  readonly #readOne;
+
+  constructor(private readonly database: Database<LogTables>) {
+    this.#readOne = template(database.builder.selectFrom('sealed_values').selectAll().where('id', '=', ''));
+  }
 
   async read(ids: readonly string[]) {
     if (ids.length === 0) return [];
+    if (ids.length === 1) return this.database.read<StoredValue>(this.#readOne(ids[0]));
     return this.database.read(this.database.builder.selectFrom('sealed_values').selectAll().where('id', 'in', ids));
   }
 

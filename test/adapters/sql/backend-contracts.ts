@@ -1,9 +1,11 @@
 import { describe, onTestFinished } from 'vitest';
 import { SqlTaskOwners } from '../../../src/adapters/sql/owners/sql-task-owners.js';
+import { SqlConversationIndex } from '../../../src/adapters/sql/sql-conversation-index.js';
 import { SqlEventStore } from '../../../src/adapters/sql/sql-event-store.js';
 import { SqlFollowerStore } from '../../../src/adapters/sql/sql-follower-store.js';
 import { SqlSealedStore } from '../../../src/adapters/sql/sql-sealed-store.js';
 import { SqlTraceStore } from '../../../src/adapters/sql/traces/sql-trace-store.js';
+import { conversationIndexContract } from '../../contract/conversation-index.js';
 import { followerStoreContract } from '../../contract/follower-store.js';
 import { logStoreContract } from '../../contract/log-store.js';
 import { taskOwnersContract } from '../../contract/task-owners.js';
@@ -28,6 +30,8 @@ export function backendContracts(open) {
       return { ...(await logOf(backend)), loseNextAnswer: backend.loseNextAnswer };
     }));
   describe('the follower', () => followerStoreContract(async () => new SqlFollowerStore(await (await open()).log())));
+  describe('conversations', () =>
+    conversationIndexContract(async () => new SqlConversationIndex(await (await open()).log())));
   describe('task owners', () => taskOwnersContract(async () => ownersOf(await open())));
   describe('traces', () =>
     traceStoreContract(async () => {

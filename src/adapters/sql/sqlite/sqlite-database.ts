@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { sql, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, type Compilable } from 'kysely';
 import { builderFor, raw, statement, type Database, type Statement } from '../database.js';
 import type { FileSpec } from './connection.js';
-import type { Answer, Job, Table } from './worker.js';
+import type { Answer, Answers, Job, Table } from './worker.js';
 
 // Named through package.json, so that it is found from the sources as well as from the build.
 const WORKER = createRequire(import.meta.url).resolve('#sqlite-worker');
@@ -19,14 +19,16 @@ export class SqliteDatabase<Tables> implements Database<Tables> {
   readonly itemsOf = (items: readonly unknown[]) => sql`json_each(${JSON.stringify(items)})`;
 
   readonly #worker: Worker;
-  readonly #waiting: ((answer: Answer) => void)[] = [];
+  readonly #waiting: Record<Job['kind'], ((answer: Answer) => void)[]> = { read: [], write: [], close: [] };
+  readonly #unposted: Job[] = [];
   #death: Answer | undefined;
 
   /** If the file cannot be opened, every read and write rejects with the reason. */
   constructor(file: FileSpec) {
     this.#worker = new Worker(WORKER, { workerData: file, execArgv: [] });
-    this.#worker.on('message', (answers: Answer[]) => {
-      for (const answer of answers) this.#waiting.shift()?.(answer);
+    this.#worker.on('message', ([kind, answers]: Answers) => {
+      const waiting = this.#waiting[kind].splice(0, answers.length);
+      answers.forEach((answer, index) => waiting[index]?.(answer));
     });
     this.#worker.on('error', (error: Error) => this.#die(error.message));
     this.#worker.on('exit', () => this.#die(`${file.path} is closed`));
@@ -49,7 +51,8 @@ export class SqliteDatabase<Tables> implements Database<Tables> {
 
   async scrub(): Promise<void> {
     const [outcome] = await this.read<{ busy: number }>(raw('PRAGMA wal_checkpoint(TRUNCATE)'));
-    if (outcome?.busy !== 0) throw new Error('Another process is reading the database, so erased rows are still in its log');
+    if (outcome?.busy !== 0)
+      throw new Error('Another process is reading the database, so erased rows are still in its log');
   }
 
   /** Waits for what was posted before. */
@@ -61,19 +64,19 @@ export class SqliteDatabase<Tables> implements Database<Tables> {
     }
   }
 
-  async #post<Result>(job: Job): Promise<Result> {
-    const answer =
-      this.#death ??
-      (await new Promise<Answer>((resolve) => {
-        this.#worker.postMessage(job);
-        this.#waiting.push(resolve);
-      }));
-    if ('error' in answer) throw new Error(answer.error);
-    return answer.result as Result;
+  /** A message to the worker costs more than most jobs, so those of one turn of the event loop go together. */
+  #post<Result>(job: Job): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      const settle = (answer: Answer) =>
+        'error' in answer ? reject(new Error(answer.error)) : resolve(answer.result as Result);
+      if (this.#death) return settle(this.#death);
+      this.#waiting[job.kind].push(settle);
+      if (this.#unposted.push(job) === 1) setImmediate(() => this.#worker.postMessage(this.#unposted.splice(0)));
+    });
   }
 
   #die(error: string): void {
     const death = (this.#death ??= { error });
-    for (const resolve of this.#waiting.splice(0)) resolve(death);
+    for (const resolve of Object.values(this.#waiting).flatMap((each) => each.splice(0))) resolve(death);
   }
 }

@@ -16,10 +16,10 @@ export interface Table {
   readonly cells: readonly unknown[];
 }
 
-/** Jobs are answered in the order they were posted. */
 export type Answer = { readonly result: unknown } | { readonly error: string };
 
-const MAX_GROUP = 256;
+/** Jobs of one kind are answered in the order they were posted. */
+export type Answers = readonly [kind: Job['kind'], answers: readonly Answer[]];
 
 const port = parentPort;
 if (!port) throw new Error('This module runs only as a worker thread');
@@ -37,11 +37,12 @@ function read(statement: Statement): Table {
   for (const row of query.all(bind(statement)) as unknown[][]) {
     for (const cell of row) cells.push(typeof cell === 'object' && cell ? new Uint8Array(cell as ArrayBuffer) : cell);
   }
-  return { columns: query.columns().map(({ name }) => name), cells };
+  return { columns: cells.length > 0 ? query.columns().map(({ name }) => name) : [], cells };
 }
 
 function write(statements: readonly Statement[]): 'written' | 'conflict' {
-  const mayConflict = statements.some(({ mustChange }) => mustChange);
+  // A conflict in the first statement leaves nothing to undo.
+  const mayConflict = statements.some(({ mustChange }, index) => mustChange && index > 0);
   if (mayConflict) connection.exec('SAVEPOINT job');
   const isWritten = statements.every((each) => prepared.memo(each.sql).run(bind(each)).changes > 0 || !each.mustChange);
   if (mayConflict) connection.exec(isWritten ? 'RELEASE job' : 'ROLLBACK TO job; RELEASE job');
@@ -60,7 +61,6 @@ function attempt(work: () => unknown): Answer {
 
 /** Writes that were waiting together share one transaction, and so one sync. */
 function writeGroup(group: readonly (readonly Statement[])[]): Answer[] {
-  if (group.length === 0) return [];
   const outcome = attempt(() => transaction(connection, () => group.map(write)));
   if ('result' in outcome) return (outcome.result as unknown[]).map((result) => ({ result }));
   // One bad write must not fail the others.
@@ -73,14 +73,18 @@ function close(): void {
   connection.close();
 }
 
-port.on('message', (first: Job) => {
-  const group: (readonly Statement[])[] = [];
-  let job: Job | undefined = first;
-  while (job?.kind === 'write') {
-    job = group.push(job.statements) < MAX_GROUP ? (receiveMessageOnPort(port)?.message as Job | undefined) : undefined;
-  }
-  const answers = writeGroup(group);
-  const other = job;
-  if (other) answers.push(attempt(() => (other.kind === 'read' ? read(other.statement) : close())));
-  port.postMessage(answers);
+// Reads go first, so that they do not wait for a sync. Only a write that has been answered need be seen by one.
+port.on('message', (jobs: Job[]) => {
+  for (let more = receiveMessageOnPort(port); more; more = receiveMessageOnPort(port))
+    jobs = jobs.concat(more.message as Job[]);
+  const answer = (...answers: Answers) => port.postMessage(answers);
+  const reads = jobs.filter((job) => job.kind === 'read');
+  const writes = jobs.filter((job) => job.kind === 'write');
+  if (reads.length > 0)
+    answer(
+      'read',
+      reads.map(({ statement }) => attempt(() => read(statement))),
+    );
+  if (writes.length > 0) answer('write', writeGroup(writes.map(({ statements }) => statements)));
+  if (jobs.some(({ kind }) => kind === 'close')) answer('close', [attempt(close)]);
 });

@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util';
 import { calls } from './calls.js';
 import { credentials } from './credentials.js';
 import { history } from './history.js';
+import { inbound } from './inbound.js';
 import { memory } from './memory.js';
 import { scale } from './scale.js';
 import { stores } from './stores.js';
@@ -20,8 +21,10 @@ const { values: options, positionals } = parseArgs({
     'agent-port': { type: 'string', default: '0' },
   },
 });
-const parts = positionals.length > 0 ? positionals : ['calls', 'credentials', 'memory', 'scale', 'stores', 'history'];
+const parts =
+  positionals.length > 0 ? positionals : ['calls', 'credentials', 'inbound', 'memory', 'scale', 'stores', 'history'];
 const timing = { rounds: Number(options.rounds), seconds: Number(options.seconds) };
+const only = new RegExp(options.only, 'i');
 if (process.platform !== 'linux') throw new Error('The benchmark reads CPU time from /proc, so it needs Linux');
 if (options.url && !options.pid) throw new Error('--url needs --pid, the process whose CPU time is measured');
 
@@ -37,10 +40,11 @@ const agent = await startAgent(options['agent-port']);
 
 if (parts.includes('calls')) {
   const own = [await startGatehouse(agent), await startPlainProxy(agent), await startNginx(agent)].filter(Boolean);
-  await calls(options.url ? [...own, otherGateway()] : own, { ...timing, only: new RegExp(options.only, 'i') });
+  await calls(options.url ? [...own, otherGateway()] : own, { ...timing, only });
   await Promise.all(own.map((subject) => subject.stop()));
 }
 if (parts.includes('credentials')) await credentials(agent, timing);
+if (parts.includes('inbound')) await inbound(agent, { ...timing, only });
 if (parts.includes('memory')) await memory(await startGatehouse(agent));
 if (parts.includes('scale')) await scale(agent, timing);
 if (parts.includes('stores')) await stores(agent, timing, process.env.GATEHOUSE_TEST_POSTGRES);

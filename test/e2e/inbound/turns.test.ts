@@ -190,13 +190,11 @@ test.each([
     await bed.ada.begin('unheard');
     const stream = await bed.ada.open(streamed(saying('heard')));
     const closings = (await Promise.all(stalls)).map(({ closed }) => closed);
-    await change(bed);
-    await Promise.all(closings);
     let text = '';
     const reading = (async () => {
       for await (const piece of stream.body.pipeThrough(new TextDecoderStream())) text += piece;
     })();
-    await expect(reading).rejects.toThrow();
+    await Promise.all([expect(reading).rejects.toThrow(), change(bed), ...closings]);
     expect(text).toContain(code);
     await vi.waitFor(async () => expect((await scene.admin.get('/status')).body.openCalls).toBe(0), 10_000);
   },

@@ -11,7 +11,7 @@ import { decode } from './api/decode.js';
 import { describeFailure } from './api/errors.js';
 import { ID_PARAMETERS, type Route } from './api/route.js';
 import { routes, type Operation } from './api/routes.js';
-import { isDeleted, mayLookBack } from './audit/auditors.js';
+import { scopeToAudit } from './audit/auditors.js';
 import type { Seat } from './call/open-calls.js';
 import type { Attempt } from './effects.js';
 import { useCases } from './operations.js';
@@ -74,9 +74,8 @@ export function manage(
   const isStillAllowed = (): E.Either<Failure, void> => {
     const withdrawn = withdrawal(principal);
     if (withdrawn) return E.left(withdrawn);
-    const auditsDeletedFolder =
-      looksBack && isDeleted(services.directory, principal, scope) && E.isRight(mayLookBack(principal, 'tenant'));
-    return authorize(principal.tenant.access, principal.actor.id, auditsDeletedFolder ? 'tenant' : scope, route.needs);
+    const where = looksBack ? scopeToAudit(services.directory, principal, scope) : scope;
+    return authorize(principal.tenant.access, principal.actor.id, where, route.needs);
   };
   const caller: Caller = { ...principal, traceId: context.traceId, isStillAllowed };
   const params = Object.fromEntries(

@@ -1,6 +1,8 @@
+import { CommandGroup } from '../adapters/cli/command-group.js';
+import { addAuditCommands } from '../adapters/cli/commands/audit.js';
 import { addClientCommands, failureLine, newProgram } from '../adapters/cli/program.js';
 import { processStreams } from '../adapters/cli/terminal.js';
-import { addOfflineCommands } from './offline/commands.js';
+import { addOfflineCommands, storeVerification } from './offline/commands.js';
 import { flagOf, SETTING_NAMES, SETTINGS, variableOf } from './settings/table.js';
 import type { Flags } from './settings/settings.js';
 
@@ -31,7 +33,9 @@ program
   .addHelpText('after', '\nIf SAMPLE_AGENT_KEY is set, the agent requires it as a bearer token.')
   .action(async (flags: { port: string }) => (await import('./demo/run-sample-agent.js')).runSampleAgent(flags));
 
-addClientCommands(program.commandsGroup('Talk to a gateway:'), { environment: process.env, streams: processStreams });
+const surroundings = { environment: process.env, streams: processStreams };
+addClientCommands(program.commandsGroup('Talk to a gateway:'), surroundings);
+addAuditCommands(new CommandGroup(program, surroundings), storeVerification);
 
 try {
   await program.parseAsync();

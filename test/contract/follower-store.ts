@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 const entry = (sequence, fields = {}) => ({
   sequence,
   tenantId: 'tenant',
+  folderKey: '',
   stream: 'stream',
   revision: sequence,
   type: 'Happened',
@@ -44,11 +45,12 @@ export function followerStoreContract(open) {
     expect(await store.entries(0, 10)).toEqual([entry(1), entry(2, { type: 'Replaced' })]);
   });
 
-  test('each filter finds exactly its entries, page after page', async () => {
+  test('each filter finds exactly its entries, page after page, from either end', async () => {
     const store = await open();
     const entries = Array.from({ length: 300 }, (_, n) =>
       entry(n + 1, {
         tenantId: n % 7 ? 'tenant' : 'other',
+        folderKey: `f${(n % 11) % 2}`,
         type: `T${n % 2}`,
         actorId: `a${n % 3}`,
         subjectId: `s${n % 5}`,
@@ -60,20 +62,24 @@ export function followerStoreContract(open) {
       {},
       { type: 'T1' },
       { actorId: 'a2', subjectId: 's0' },
+      { folderKey: 'f1' },
+      { folderKey: 'f0', actorId: 'a1', type: 'T0' },
+      { folderKey: 'f1', subjectId: 's3' },
       { from: 10, to: 20 },
       { type: 'none' },
     ]) {
       const { from = 0, to = Infinity, ...fields } = filter;
       const wanted = Object.entries({ ...fields, tenantId: 'tenant' });
-      const found = [];
-      for (let page; page?.length !== 0; found.push(...page)) {
-        page = await store.find({ tenantId: 'tenant', ...filter, after: found.at(-1), limit: 7 });
-      }
-      expect(found).toEqual(
-        entries.filter(
-          (each) => each.at >= from && each.at < to && wanted.every(([name, value]) => each[name] === value),
-        ),
+      const expected = entries.filter(
+        (each) => each.at >= from && each.at < to && wanted.every(([name, value]) => each[name] === value),
       );
+      for (const newestFirst of [false, true]) {
+        const found = [];
+        for (let page; page?.length !== 0; found.push(...page)) {
+          page = await store.find({ tenantId: 'tenant', ...filter, newestFirst, after: found.at(-1), limit: 7 });
+        }
+        expect(found).toEqual(newestFirst ? expected.toReversed() : expected);
+      }
     }
   });
 }

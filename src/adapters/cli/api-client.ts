@@ -1,6 +1,9 @@
+import type { IncomingMessage } from 'node:http';
+import type { Download } from '../../application/api/download.js';
 import { Problem } from '../../application/api/error-bodies.js';
 import { API_BASE, type Route } from '../../application/api/route.js';
 import { routes, type Operation, type ReplyOf, type RequestOf } from '../../application/api/routes.js';
+import { CommandError } from './command-error.js';
 import { notGatehouse, pathTo, readJson, send, succeeded } from './http.js';
 import { refusal } from './refusal.js';
 import type { Target } from './target.js';
@@ -35,6 +38,8 @@ interface Page<Item> {
 }
 type Listing = { [Name in Operation]: ReplyOf<Name> extends Page<unknown> ? Name : never }[Operation];
 export type ItemOf<Name extends Listing> = ReplyOf<Name> extends Page<infer Item> ? Item : never;
+
+type Downloading = { [Name in Operation]: ReplyOf<Name> extends Download ? Name : never }[Operation];
 
 const PAGE_SIZE = 1000;
 
@@ -74,15 +79,36 @@ export class ApiClient {
     return this.terminal.during(() => `Listing, ${items.length} so far`, readPages());
   }
 
-  async #exchange(route: Route, { params, query, body, ifMatch }: AnyInput): Promise<unknown> {
-    const response = await send(this.target, {
+  /** The bytes of a file, as they arrive. */
+  async *download<Name extends Downloading>(name: Name, input: Input<Name>): AsyncIterable<Uint8Array> {
+    const response = await this.#ask(routes[name], input as AnyInput);
+    const [mediaType = ''] = (response.headers['content-type'] ?? '').split(';');
+    if (!succeeded(response) || !routes[name].reply.mediaTypes.includes(mediaType))
+      throw this.#failure(response, await readJson(this.target, response));
+    try {
+      yield* response as AsyncIterable<Uint8Array>;
+    } catch {
+      throw new CommandError(`The download from ${this.target.url} broke off, so what was written is incomplete.`);
+    }
+  }
+
+  async #exchange(route: Route, input: AnyInput): Promise<unknown> {
+    const response = await this.#ask(route, input);
+    const reply = await readJson(this.target, response);
+    if (succeeded(response) && (route.reply?.is(reply) ?? response.statusCode === 204)) return reply;
+    throw this.#failure(response, reply);
+  }
+
+  #failure(response: IncomingMessage, reply: unknown): Error {
+    return Problem.is(reply) ? refusal(reply.detail, reply.code, reply.traceId) : notGatehouse(this.target, response);
+  }
+
+  #ask(route: Route, { params, query, body, ifMatch }: AnyInput): Promise<IncomingMessage> {
+    return send(this.target, {
       method: route.method,
       path: pathTo(this.target, API_BASE + route.path, params) + queryString(query),
       headers: ifMatch === undefined ? {} : { 'if-match': `"${ifMatch}"` },
       body,
     });
-    const reply = await readJson(this.target, response);
-    if (succeeded(response) && (route.reply?.is(reply) ?? response.statusCode === 204)) return reply;
-    throw Problem.is(reply) ? refusal(reply.detail, reply.code, reply.traceId) : notGatehouse(this.target, response);
   }
 }

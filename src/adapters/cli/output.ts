@@ -3,6 +3,9 @@ import { align, oneLine, toJson, type Cell } from './text.js';
 
 export type Columns<Item> = Readonly<Record<string, (item: Item) => Cell>>;
 
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
 /** Prints a command's result for people, or with `--json` as the API gave it. */
 export class Output {
   constructor(
@@ -22,7 +25,11 @@ export class Output {
   }
 
   line(result: unknown, text: string): void {
-    this.#print(result, `${oneLine(text)}\n`);
+    this.lines(result, [text]);
+  }
+
+  lines(result: unknown, lines: readonly string[]): void {
+    this.#print(result, lines.map((line) => `${oneLine(line)}\n`).join(''));
   }
 
   /** The token alone goes to stdout, so that a script can capture it. */

@@ -1,6 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { isLeft } from 'fp-ts/lib/Either.js';
 import { admit } from '../../application/access/admit.js';
+import { DownloadOf } from '../../application/api/download.js';
 import { API_BASE, fillPath, statusOf, type Route } from '../../application/api/route.js';
 import { OPERATIONS, routes } from '../../application/api/routes.js';
 import { headerOf } from '../../application/call/headers.js';
@@ -10,6 +11,7 @@ import { continueTrace } from '../../application/traces/trace-context.js';
 import { isObject } from '../../domain/json/parse.js';
 import { logIfOurs, sendProblem } from './answers.js';
 import { readJson } from './read-json.js';
+import { sendDownload } from './send-download.js';
 
 export function managementRoutes(app: FastifyInstance, services: Services): void {
   // Bodies are left unread until the caller is known to be allowed.
@@ -37,6 +39,8 @@ export function managementRoutes(app: FastifyInstance, services: Services): void
           return sendProblem(reply.hijack().raw, outcome.left, context.traceId);
         }
         const { right: body } = outcome;
+        if (route.reply instanceof DownloadOf && route.reply.is(body))
+          return sendDownload(services, reply.hijack().raw, body, context.traceId);
         if (isObject(body) && typeof body.revision === 'number') reply.header('etag', `"${body.revision}"`);
         return reply.code(statusOf(route)).header('cache-control', 'no-store').send(body);
       },

@@ -4,6 +4,7 @@ export interface EventIndexTables {
   event_index: {
     sequence: number;
     tenant_id: string;
+    folder_key: string;
     stream: string;
     revision: number;
     type: string;
@@ -13,11 +14,28 @@ export interface EventIndexTables {
   };
 }
 
+/**
+ * A search goes by the first of these whose columns it gives, and so reads no more rows than it returns. The exception
+ * is one subject's events, which are few enough to be sifted.
+ */
+export const SEARCHES = [
+  ['tenant_id', 'subject_id'],
+  ['folder_key', 'actor_id', 'type'],
+  ['folder_key', 'actor_id'],
+  ['folder_key', 'type'],
+  ['folder_key'],
+  ['tenant_id', 'actor_id', 'type'],
+  ['tenant_id', 'actor_id'],
+  ['tenant_id', 'type'],
+  ['tenant_id'],
+];
+
+const indexOn = (columns: readonly string[]): string =>
+  `CREATE INDEX event_index_by_${columns.join('_')} ON event_index (${columns.join(', ')}, at, sequence);`;
+
 export const eventIndexTable = ({ integer, key }: ColumnTypes): string =>
   `CREATE TABLE event_index (
-     sequence ${integer} PRIMARY KEY, tenant_id ${key} NOT NULL, stream TEXT NOT NULL, revision ${integer} NOT NULL,
-     type ${key} NOT NULL, at ${integer} NOT NULL, actor_id ${key} NOT NULL, subject_id ${key} NOT NULL);
-   CREATE INDEX event_index_by_time ON event_index (tenant_id, at, sequence);
-   CREATE INDEX event_index_by_type ON event_index (tenant_id, type, at, sequence);
-   CREATE INDEX event_index_by_actor ON event_index (tenant_id, actor_id, at, sequence);
-   CREATE INDEX event_index_by_subject ON event_index (tenant_id, subject_id, at, sequence);`;
+     sequence ${integer} PRIMARY KEY, tenant_id ${key} NOT NULL, folder_key ${key} NOT NULL, stream TEXT NOT NULL,
+     revision ${integer} NOT NULL, type ${key} NOT NULL, at ${integer} NOT NULL, actor_id ${key} NOT NULL,
+     subject_id ${key} NOT NULL);
+   ${SEARCHES.map(indexOn).join('\n')}`;

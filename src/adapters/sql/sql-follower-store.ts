@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { FollowerStore, IndexEntry, IndexQuery, StoredBookmark } from '../../application/ports/follower-store.js';
 import { inBatches, statement, type Database } from './database.js';
+import { SEARCHES } from './event-index-table.js';
 import type { LogTables } from './log-tables.js';
 
 /**
@@ -8,15 +9,17 @@ import type { LogTables } from './log-tables.js';
  * the = is for SQLite, which would leave out an empty one.
  */
 const ENTRY =
-  sql<string>`concat_ws(' ', sequence, at, revision, '=' || tenant_id, stream, type, '=' || actor_id, subject_id)`.as(
+  sql<string>`concat_ws(' ', sequence, at, revision, '=' || tenant_id, '=' || folder_key, stream, type, '=' || actor_id, subject_id)`.as(
     'entry',
   );
 
 function entryOf({ entry }: { entry: string }): IndexEntry {
-  const [sequence, at, revision, tenant = '', stream = '', type = '', actor = '', ...subject] = entry.split(' ');
+  const [sequence, at, revision, tenant = '', folder = '', stream = '', type = '', actor = '', ...subject] =
+    entry.split(' ');
   return {
     sequence: Number(sequence),
     tenantId: tenant.slice(1),
+    folderKey: folder.slice(1),
     stream,
     revision: Number(revision),
     type,
@@ -26,8 +29,9 @@ function entryOf({ entry }: { entry: string }): IndexEntry {
   };
 }
 
-const rowOf = ({ tenantId, actorId, subjectId, ...entry }: IndexEntry) => ({
+const rowOf = ({ tenantId, folderKey, actorId, subjectId, ...entry }: IndexEntry) => ({
   tenant_id: tenantId,
+  folder_key: folderKey,
   actor_id: actorId,
   subject_id: subjectId,
   ...entry,
@@ -79,18 +83,28 @@ export class SqlFollowerStore implements FollowerStore {
     );
   }
 
-  async find({ tenantId, type, actorId, subjectId, from = 0, to = Number.MAX_SAFE_INTEGER, after, limit }: IndexQuery) {
-    const start = after && after.at >= from ? after : { at: from, sequence: 0 };
+  async find({ from = 0, to = Number.MAX_SAFE_INTEGER, after, newestFirst, limit, ...sought }: IndexQuery) {
+    // Both ends lie outside the page. No entry has the sequence 0.
+    const lower = after && !newestFirst && after.at >= from ? after : { at: from, sequence: 0 };
+    const upper = after && newestFirst && after.at < to ? after : { at: to, sequence: 0 };
+    const order = newestFirst ? 'desc' : 'asc';
     let query = this.database.builder
       .selectFrom('event_index')
       .select(ENTRY)
-      .where('tenant_id', '=', tenantId)
-      .where(sql<boolean>`(at, sequence) > (${start.at}, ${start.sequence})`)
-      .where('at', '<', to)
-      .where('sequence', '>', 0);
-    if (type !== undefined) query = query.where('type', '=', type);
-    if (actorId !== undefined) query = query.where('actor_id', '=', actorId);
-    if (subjectId !== undefined) query = query.where('subject_id', '=', subjectId);
-    return (await this.database.read(query.orderBy('at').orderBy('sequence').limit(limit))).map(entryOf);
+      .where(sql<boolean>`(at, sequence) > (${lower.at}, ${lower.sequence})`)
+      .where(sql<boolean>`(at, sequence) < (${upper.at}, ${upper.sequence})`)
+      // A row that someone put before the first is one that verification would never meet.
+      .where(sql<boolean>`sequence + 0 > 0`);
+
+    const { tenantId, folderKey, type, actorId, subjectId } = sought;
+    const columns = { tenant_id: tenantId, folder_key: folderKey, type, actor_id: actorId, subject_id: subjectId };
+    const given = new Map(Object.entries(columns).filter(([, value]) => value !== undefined));
+    const indexed = SEARCHES.find((search) => search.every((column) => given.has(column)));
+    for (const [column, value] of given) {
+      // An expression can use no index, which leaves the database only the right one to choose.
+      const term = indexed?.includes(column) ? sql.ref(column) : sql`${sql.ref(column)} || ''`;
+      query = query.where(sql<boolean>`${term} = ${value}`);
+    }
+    return (await this.database.read(query.orderBy('at', order).orderBy('sequence', order).limit(limit))).map(entryOf);
   }
 }

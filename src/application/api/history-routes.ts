@@ -1,52 +1,42 @@
-import * as t from 'io-ts';
-import { matching, nullable, oneOf, struct } from '../../domain/codec.js';
-import { IdentityId } from '../../domain/names.js';
-import { Instant, pageOf, PageQuery, paging } from './common.js';
+import { oneOf, struct } from '../../domain/codec.js';
+import { pageOf, paging } from './common.js';
+import { eventFilters, HistoryEntry, of, subjectId } from './history-shapes.js';
+import { proofRoutes } from './proof-routes.js';
 import type { Route } from './route.js';
+import { timeTravelRoutes } from './time-travel-routes.js';
 
-const Actor = struct(
-  { kind: oneOf(['user', 'application', 'operator']), name: t.string },
-  { id: t.string, tokenId: t.string, tokenIssuedBy: nullable(t.string) },
-);
+export { HistoryEntry };
 
-export const HistoryEntry = struct({
-  id: t.string,
-  type: t.string,
-  subjectId: t.string,
-  revision: t.number,
-  at: Instant,
-  actor: Actor,
-  traceId: t.string,
-  changes: t.UnknownRecord,
-});
+const query = { ...paging, order: oneOf(['oldest', 'newest']), ...eventFilters };
+const listing = { method: 'GET', looksBack: true, query: struct({}, query), reply: pageOf(HistoryEntry) } as const;
 
 export const historyRoutes = {
   listHistory: {
-    method: 'GET',
+    ...listing,
     path: '/history',
-    summary: "List the tenant's changes, oldest first; with Installation.Manage, those of the installation itself",
+    summary: "List the tenant's changes; with Installation.Manage, those of the installation itself",
     needs: ['Audit.View', 'Installation.Manage'],
-    query: struct(
-      {},
-      {
-        ...paging,
-        of: oneOf(['tenant', 'installation']),
-        // Every subject's id has the form of an identity's.
-        subjectId: IdentityId,
-        actorId: IdentityId,
-        type: matching('the type of an event, such as AgentRegistered', /^[A-Z][A-Za-z]{1,63}$/),
-        from: Instant,
-        to: Instant,
-      },
-    ),
-    reply: pageOf(HistoryEntry),
+    query: struct({}, { ...query, subjectId, of }),
+  },
+  listFolderHistory: {
+    ...listing,
+    path: '/folders/{folderKey}/history',
+    summary: 'List the changes to a folder, to its members and to all that it holds or held',
+    needs: ['Audit.View'],
+    query: struct({}, { ...query, subjectId }),
   },
   getAgentHistory: {
-    method: 'GET',
+    ...listing,
     path: '/folders/{folderKey}/agents/{slug}/history',
-    summary: 'List the changes to a remote agent, oldest first',
+    summary: 'List the changes to a remote agent, which its id names as well as its slug',
     needs: ['Audit.View', 'MCPServers.Edit'],
-    query: PageQuery,
-    reply: pageOf(HistoryEntry),
   },
+  getDeploymentHistory: {
+    ...listing,
+    path: '/folders/{folderKey}/deployments/{deploymentId}/history',
+    summary: 'List the changes to a deployed agent',
+    needs: ['Audit.View', 'Deployments.Edit'],
+  },
+  ...timeTravelRoutes,
+  ...proofRoutes,
 } as const satisfies Record<string, Route>;

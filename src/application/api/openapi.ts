@@ -1,3 +1,4 @@
+import { DownloadOf } from './download.js';
 import { Problem } from './error-bodies.js';
 import { schemaOf } from './json-schema.js';
 import { API_BASE, ID_PARAMETERS, parametersIn, statusOf, type Route } from './route.js';
@@ -9,6 +10,11 @@ const IF_MATCH = {
   description: 'Makes the change only if the revision is still this one',
   schema: { type: 'string' },
 };
+
+const contentOf = (reply: NonNullable<Route['reply']>) =>
+  reply instanceof DownloadOf
+    ? Object.fromEntries(reply.mediaTypes.map((type) => [type, { schema: { type: 'string' } }]))
+    : { 'application/json': { schema: schemaOf(reply) } };
 
 function operationOf(operationId: string, route: Route) {
   const { summary, needs, query, body, reply } = route;
@@ -33,7 +39,7 @@ function operationOf(operationId: string, route: Route) {
       content: { 'application/json': { schema: schemaOf(body) } },
     },
     responses: {
-      [statusOf(route)]: { description: 'Done', content: reply && { 'application/json': { schema: schemaOf(reply) } } },
+      [statusOf(route)]: { description: 'Done', content: reply && contentOf(reply) },
       default: { $ref: '#/components/responses/Problem' },
     },
   };

@@ -1,10 +1,11 @@
-import { verify } from 'node:crypto';
 import type { Instant } from '../../domain/names.js';
 import type { KeyRing } from '../ports/key-ring.js';
 import type { Tally } from './ledger.js';
+import { isSignatureOf } from './signatures.js';
 
 /** A signed statement of what the log held at one time. It is one line of words, so that it survives any log or mail. */
 export interface Checkpoint extends Tally {
+  readonly text: string;
   readonly installation: string;
   readonly at: Instant;
   readonly publicKey: string;
@@ -34,10 +35,10 @@ export const checkpointsIn = (text: string): (Checkpoint | undefined)[] =>
   [...text.matchAll(CHECKPOINT)].map(
     ([, installation, at = '', events, hash = '', last = '', publicKey = '', signature = '']) => {
       if (installation === undefined) return undefined;
-      const statement = Buffer.from([TAG, installation, at, events, hash, last].join(' '));
-      const key = { key: { kty: 'OKP', crv: 'Ed25519', x: publicKey }, format: 'jwk' } as const;
-      const isSigned = () => verify(null, statement, key, Buffer.from(signature, 'base64url'));
-      return { installation, at: at as Instant, events: Number(events), hash, last, publicKey, isSigned };
+      const statement = [TAG, installation, at, events, hash, last].join(' ');
+      const isSigned = () => isSignatureOf(statement, { publicKey, signature });
+      const text = `${statement} ${publicKey} ${signature}`;
+      return { text, installation, at: at as Instant, events: Number(events), hash, last, publicKey, isSigned };
     },
   );
 

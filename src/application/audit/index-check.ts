@@ -3,6 +3,7 @@ import type { FollowerStore, IndexEntry } from '../ports/follower-store.js';
 const isSame = (a: IndexEntry, b: IndexEntry | undefined): boolean =>
   a.sequence === b?.sequence &&
   a.tenantId === b.tenantId &&
+  a.folderKey === b.folderKey &&
   a.stream === b.stream &&
   a.revision === b.revision &&
   a.type === b.type &&

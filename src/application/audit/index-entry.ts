@@ -1,17 +1,15 @@
 import type { Envelope } from '../history/envelope.js';
 import type { IndexEntry } from '../ports/follower-store.js';
+import { folderOf } from './event-place.js';
 
-export const indexEntryOf = (
-  { stream, revision, type, at, actor, entity }: Envelope,
-  sequence: number,
-  tenantId: string,
-): IndexEntry => ({
+export const indexEntryOf = (event: Envelope, sequence: number, tenantId: string): IndexEntry => ({
   sequence,
   tenantId,
-  stream,
-  revision,
-  type,
-  at: Date.parse(at),
-  actorId: 'id' in actor ? actor.id : '',
-  subjectId: entity.id,
+  folderKey: folderOf(event, tenantId),
+  stream: event.stream,
+  revision: event.revision,
+  type: event.type,
+  at: Date.parse(event.at),
+  actorId: 'id' in event.actor ? event.actor.id : '',
+  subjectId: event.entity.id,
 });

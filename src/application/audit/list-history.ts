@@ -1,58 +1,74 @@
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { authorize } from '../../domain/access/authorization.js';
-import { isSealed, MASK } from '../../domain/secret.js';
+import { folderDeployments } from '../../domain/deployment/folder-deployments.js';
 import { DEFAULT_PAGE_SIZE } from '../api/common.js';
-import { fail, fromStore, timeOf } from '../effects.js';
-import { entryWith } from '../history/entry.js';
-import { readEvent } from '../history/read-event.js';
+import type { ReplyOf, RequestOf } from '../api/routes.js';
+import { fail, fromStore, timeOf, type Attempt } from '../effects.js';
+import { entriesOf } from '../history/entry.js';
+import type { IndexQuery } from '../ports/follower-store.js';
+import type { Services } from '../services.js';
 import { UNKNOWN_CURSOR, type UseCase } from '../use-case.js';
+import { agentNamed, NO_DEPLOYMENT } from './time-travel.js';
 
-/** An event's data without its references to sealed values, and without the hashes of tokens and client secrets. */
-function shown(data: unknown): unknown {
-  if (typeof data !== 'object' || data === null) return data;
-  if (Array.isArray(data)) return data.map(shown);
-  if (isSealed(data)) return MASK;
-  return Object.fromEntries(
-    Object.entries(data).flatMap(([name, value]) => (name === 'hash' ? [] : [[name, shown(value)]])),
+type Needs = 'follower' | 'followerStore' | 'archive';
+type Query = RequestOf<'listFolderHistory'>['query'];
+
+function pageOfHistory(
+  { follower, followerStore, archive }: Pick<Services, Needs>,
+  within: Pick<IndexQuery, 'tenantId' | 'folderKey' | 'subjectId'>,
+  { limit = DEFAULT_PAGE_SIZE, cursor, order, from, to, ...filters }: Query,
+): Attempt<ReplyOf<'listHistory'>> {
+  const [at, sequence] =
+    /^(\d{1,15})\.(\d{1,15})$/
+      .exec(cursor ?? '')
+      ?.slice(1)
+      .map(Number) ?? [];
+  const after = at === undefined || sequence === undefined ? undefined : { at, sequence };
+  if (cursor !== undefined && !after) return fail(UNKNOWN_CURSOR);
+  const span = { from: timeOf(from), to: timeOf(to), after, newestFirst: order === 'newest', limit: limit + 1 };
+
+  return pipe(
+    follower.catchUp(),
+    TE.flatMap(() => fromStore(() => followerStore.find({ ...filters, ...within, ...span }))),
+    TE.flatMap((found) => {
+      const last = found.length > limit ? found[limit - 1] : undefined;
+      return pipe(
+        archive.read(found.slice(0, limit)),
+        TE.flatMap((events) => entriesOf(archive, within.tenantId, events)),
+        TE.map((items) => ({ items, nextCursor: last ? `${last.at}.${last.sequence}` : null })),
+      );
+    }),
   );
 }
 
-const entryOf = entryWith((data) => shown(data) as Record<string, unknown>);
-
-export const listHistory: UseCase<'listHistory', 'follower' | 'followerStore' | 'eventStore' | 'keys'> =
-  ({ follower, followerStore, eventStore, keys }) =>
-  (
-    { tenant, actor },
-    { query: { of = 'tenant', limit = DEFAULT_PAGE_SIZE, cursor = '0.0', from, to, ...filters } },
-  ) => {
-    const [at, sequence] = /^(\d{1,15})\.(\d{1,15})$/.exec(cursor)?.slice(1).map(Number) ?? [];
-    if (at === undefined || sequence === undefined) return fail(UNKNOWN_CURSOR);
+export const listHistory: UseCase<'listHistory', Needs> =
+  (services) =>
+  ({ tenant, actor }, { query: { of = 'tenant', ...query } }) => {
     const [tenantId, permission] =
       of === 'tenant' ? [tenant.id, 'Audit.View' as const] : ['', 'Installation.Manage' as const];
-    const query = {
-      ...filters,
-      tenantId,
-      from: timeOf(from),
-      to: timeOf(to),
-      after: { at, sequence },
-      limit: limit + 1,
-    };
-
-    return pipe(
-      TE.fromEither(authorize(tenant.access, actor.id, 'tenant', [permission])),
-      TE.flatMap(() => follower.catchUp()),
-      TE.flatMap(() => fromStore(() => followerStore.find(query))),
-      TE.flatMap((entries) => {
-        const last = entries.length > limit ? entries[limit - 1] : undefined;
-        return pipe(
-          entries.slice(0, limit),
-          TE.traverseArray((entry) => readEvent(eventStore, keys, entry)),
-          TE.map((envelopes) => ({
-            items: envelopes.map(entryOf),
-            nextCursor: last ? `${last.at}.${last.sequence}` : null,
-          })),
-        );
-      }),
+    return TE.flatMap(TE.fromEither(authorize(tenant.access, actor.id, 'tenant', [permission])), () =>
+      pageOfHistory(services, { tenantId }, query),
     );
+  };
+
+export const listFolderHistory: UseCase<'listFolderHistory', Needs> =
+  (services) =>
+  ({ tenant }, { params: { folderKey }, query }) =>
+    pageOfHistory(services, { tenantId: tenant.id, folderKey }, query);
+
+export const getAgentHistory: UseCase<'getAgentHistory', Needs | 'agentIndex'> =
+  (services) =>
+  ({ tenant }, { params, query }) =>
+    TE.flatMap(agentNamed(services, params), (subjectId) =>
+      pageOfHistory(services, { tenantId: tenant.id, subjectId }, query),
+    );
+
+export const getDeploymentHistory: UseCase<'getDeploymentHistory', Needs> =
+  (services) =>
+  ({ tenant }, { params: { folderKey, deploymentId }, query }) => {
+    const subjectId = deploymentId.toLowerCase();
+    return services.archive.timelineOf(folderDeployments, folderKey).placesOf(subjectId).length === 0
+      ? fail(NO_DEPLOYMENT)
+      : pageOfHistory(services, { tenantId: tenant.id, subjectId }, query);
   };

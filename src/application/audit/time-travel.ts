@@ -2,7 +2,6 @@ import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { tenantAccess, type Access, type Scope } from '../../domain/access/access.js';
 import type { Aggregate, DomainEvent } from '../../domain/aggregate.js';
-import type { Catalog } from '../../domain/catalog.js';
 import type { Deployment } from '../../domain/deployment/deployment.js';
 import { folderDeployments } from '../../domain/deployment/folder-deployments.js';
 import { invalidInput, type Failure } from '../../domain/failure.js';
@@ -15,11 +14,10 @@ import type { Principal } from '../projections/directory.js';
 import type { AgentRef } from '../remote-agent/locate.js';
 import type { Services } from '../services.js';
 import { mayLookBack } from './auditors.js';
-import { countWhile } from './timeline.js';
 
 type Needs = Pick<Services, 'archive'>;
 
-export const NO_SUCH_REVISION: Failure = { type: 'NotFound', what: 'revision' };
+const NO_SUCH_REVISION: Failure = { type: 'NotFound', what: 'revision' };
 
 /** Undefined stands for now. */
 export const momentOf = ({ revision, at }: AsOf): Attempt<Moment | undefined> =>
@@ -27,35 +25,34 @@ export const momentOf = ({ revision, at }: AsOf): Attempt<Moment | undefined> =>
     ? fail(invalidInput('give revision or at, and not both'))
     : TE.right(revision ?? at);
 
+const NO_AGENT: Failure = { type: 'AgentNotFound' };
+export const NO_DEPLOYMENT: Failure = { type: 'NotFound', what: 'deployment' };
+
 /** Replays one thing's own events. It is undefined before its first, and from its removal on. */
-export const stateOf =
+const replaying =
   <Item, State, Event extends DomainEvent>(
-    aggregate: Aggregate<State & { readonly byId: Pick<Catalog<string, Item>, 'get'> }, Event>,
+    aggregate: Aggregate<State, Event>,
+    itemIn: (state: State, id: string) => Item | undefined,
+    missing: Failure,
   ) =>
-  ({ archive }: Needs, folderKey: FolderKey, id: string, moment?: Moment): Attempt<Item | undefined> => {
-    const timeline = archive.timelineOf(aggregate, folderKey);
+  ({ archive }: Needs, folderKey: FolderKey, anyCaseId: string, moment?: Moment): Attempt<Item | undefined> => {
+    const [id, timeline] = [anyCaseId.toLowerCase(), archive.timelineOf(aggregate, folderKey)];
     const places = timeline.placesOf(id);
-    const last = typeof moment === 'string' ? timeline.placeAt(Date.parse(moment)) : Infinity;
-    const count = typeof moment === 'number' ? moment : countWhile(places, (place) => place <= last);
-    if (count > places.length) return fail(places.length > 0 ? NO_SUCH_REVISION : missing(aggregate));
-    return pipe(
-      archive.replay(aggregate, folderKey, count, places),
-      TE.map(({ byId }) => byId.get(id)),
-    );
+    const count = timeline.revisionAt(places, moment);
+    if (places.length === 0) return fail(missing);
+    if (count > places.length) return fail(NO_SUCH_REVISION);
+    return TE.map((state: State) => itemIn(state, id))(archive.replay(aggregate, folderKey, count, places));
   };
 
-export const missing = ({ kind }: { readonly kind: string }): Failure =>
-  kind === folderAgents.kind ? { type: 'AgentNotFound' } : { type: 'NotFound', what: 'deployment' };
-
-const existing =
-  <Item>(aggregate: { readonly kind: string }, stateAt: ReturnType<typeof stateOf<Item, unknown, DomainEvent>>) =>
-  (...which: Parameters<typeof stateAt>): Attempt<Item> =>
-    TE.flatMap(stateAt(...which), (item) => (item ? TE.right(item) : fail(missing(aggregate))));
+export const agentOrNone = replaying(folderAgents, ({ byId }, id) => byId.get(id), NO_AGENT);
+export const deploymentOrNone = replaying(folderDeployments, ({ byId }, id) => byId.get(id), NO_DEPLOYMENT);
 
 /** An agent as it was at one of its revisions, or at a time. It checks no permission. */
-export const agentAt = existing<RemoteAgent>(folderAgents, stateOf(folderAgents));
+export const agentAt = (...which: Parameters<typeof agentOrNone>): Attempt<RemoteAgent> =>
+  TE.flatMap(agentOrNone(...which), TE.fromNullable(NO_AGENT));
 
-export const deploymentAt = existing<Deployment>(folderDeployments, stateOf(folderDeployments));
+export const deploymentAt = (...which: Parameters<typeof deploymentOrNone>): Attempt<Deployment> =>
+  TE.flatMap(deploymentOrNone(...which), TE.fromNullable(NO_DEPLOYMENT));
 
 /**
  * The agent, removed or not, that has this id; else the one that had this slug at that time, or had it last. The id goes
@@ -68,9 +65,9 @@ export function agentNamed(
 ): Attempt<string> {
   if (agentIndex.get(slug.toLowerCase())?.folderKey === folderKey) return TE.right(slug.toLowerCase());
   const timeline = archive.timelineOf(folderAgents, folderKey);
-  const last = typeof moment === 'string' ? timeline.placeAt(Date.parse(moment)) : Infinity;
+  const last = timeline.placeAt(typeof moment === 'string' ? moment : undefined);
   const id = agentIndex.holdersOf(folderKey, slug).findLast((each) => (timeline.placesOf(each)[0] ?? 0) <= last);
-  return id === undefined ? fail({ type: 'AgentNotFound' }) : TE.right(id);
+  return id === undefined ? fail(NO_AGENT) : TE.right(id);
 }
 
 export const pastAgent = (
@@ -96,15 +93,12 @@ export const pastDeployment = (
   pipe(
     TE.fromEither(mayLookBack(caller, folderKey, 'Deployments.Edit')),
     TE.flatMap(() => momentOf(query)),
-    TE.flatMap((moment) => deploymentAt(services, folderKey, deploymentId.toLowerCase(), moment)),
+    TE.flatMap((moment) => deploymentAt(services, folderKey, deploymentId, moment)),
   );
 
 /** The tenant's access at a time, or at a revision of this scope's membership. */
 export function accessAt({ archive }: Needs, tenantId: string, scope: Scope, moment?: Moment): Attempt<Access> {
   const timeline = archive.timelineOf(tenantAccess, tenantId);
-  const place =
-    typeof moment === 'number'
-      ? timeline.memberships.get(scope)?.[moment - 1]
-      : timeline.placeAt(moment === undefined ? Infinity : Date.parse(moment));
+  const place = typeof moment === 'number' ? timeline.memberships.get(scope)?.[moment - 1] : timeline.placeAt(moment);
   return place === undefined ? fail(NO_SUCH_REVISION) : archive.accessAt(tenantId, place);
 }

@@ -1,3 +1,6 @@
+import type { Instant } from '../../domain/names.js';
+import type { Moment } from '../api/as-of.js';
+import { timeOf } from '../effects.js';
 import type { Envelope } from '../history/envelope.js';
 import { folderNamedIn, isEnding, membershipOf, thingOf } from './event-place.js';
 
@@ -75,9 +78,17 @@ export class Timeline {
     else for (const field in data) append((course.setters ??= new Map<string, number[]>()), field, place);
   }
 
-  /** The last event that had happened by then, or 0. */
-  placeAt(time: number): number {
+  /** The last event that had happened by then, or by now; else 0. */
+  placeAt(instant?: Instant): number {
+    const time = timeOf(instant) ?? Infinity;
     return countWhile(this.times, (each) => each <= time);
+  }
+
+  /** How many of the events at these places lead up to that moment. */
+  revisionAt(places: readonly number[], moment?: Moment): number {
+    if (typeof moment === 'number') return moment;
+    const last = this.placeAt(moment);
+    return countWhile(places, (place) => place <= last);
   }
 
   placesOf(thing: string): readonly number[] {

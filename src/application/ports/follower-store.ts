@@ -4,6 +4,8 @@ export interface IndexEntry {
   readonly sequence: number;
   /** Empty for an event of the installation itself. */
   readonly tenantId: string;
+  /** Empty for one that is in no folder's history. */
+  readonly folderKey: string;
   readonly stream: string;
   readonly revision: number;
   readonly type: string;
@@ -14,13 +16,14 @@ export interface IndexEntry {
   readonly subjectId: string;
 }
 
-export interface IndexQuery extends Partial<Pick<IndexEntry, 'type' | 'actorId' | 'subjectId'>> {
+export interface IndexQuery extends Partial<Pick<IndexEntry, 'folderKey' | 'type' | 'actorId' | 'subjectId'>> {
   readonly tenantId: string;
   readonly from?: number | undefined;
   /** Exclusive. */
   readonly to?: number | undefined;
   /** The last entry of the page before. */
   readonly after?: Pick<IndexEntry, 'at' | 'sequence'> | undefined;
+  readonly newestFirst?: boolean;
   readonly limit: number;
 }
 

@@ -7,8 +7,6 @@ interface Entry {
   /** By name. */
   readonly createdBy: string;
   updatedBy: string;
-  /** Where each of the agent's events stands in its folder's stream. */
-  readonly streamRevisions: number[];
 }
 
 /** Every agent there has ever been, by id. */
@@ -27,7 +25,6 @@ export class AgentIndex {
           slug: event.slug,
           createdBy: name,
           updatedBy: name,
-          streamRevisions: [],
         });
         const slug = `${key} ${event.slug}`;
         const holders = this.#holders.get(slug);
@@ -36,9 +33,7 @@ export class AgentIndex {
       }
       if (event.type === 'AgentRemoved') this.removed.push(event.subject);
       const entry = this.#entries.get(event.subject);
-      if (!entry) return;
-      entry.updatedBy = name;
-      entry.streamRevisions.push(envelope.revision);
+      if (entry) entry.updatedBy = name;
     });
   }
 

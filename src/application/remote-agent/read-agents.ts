@@ -23,7 +23,11 @@ export const listAgents: UseCase<'listAgents', 'journals' | 'prepared' | 'sealed
       text: searchableText,
     });
 
-/** It has no warnings, since those are about the present. A removed agent's secrets are erased, so it opens none. */
+/** With its queries masked. Unlike the card that has them, it outlives its agent. */
+export const cardOnRecord = ({ prepared }: Pick<Services, 'prepared'>, agent: RemoteAgent) =>
+  prepared.published({ ...agent, card: { ...agent.card, unmasked: undefined } });
+
+/** It has no warnings, since those are about the present. */
 export function pastAgentView(
   services: Pick<Services, ViewNeeds>,
   caller: Principal,
@@ -31,7 +35,7 @@ export function pastAgentView(
 ): Attempt<ReplyOf<'getAgent'>> {
   const { prepared } = services;
   return pipe(
-    prepared.published({ ...placed.agent, card: { ...placed.agent.card, unmasked: undefined } }),
+    cardOnRecord(services, placed.agent),
     TE.map((card) => ({
       ...agentSummary(services, caller, placed),
       card: servedCard(card.published, prepared.presentation(placed, card), card.endpoints[0]?.version ?? '1.0'),

@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
-import { flagOf, SETTINGS } from '../settings/table.js';
+import type { StoreVerification } from '../../adapters/cli/commands/audit.js';
+import { variable } from '../../application/environment.js';
+import { flagOf, SETTINGS, variableOf } from '../settings/table.js';
 import type { CopyFlags } from './copy.js';
 import type { StoreFlags } from './job.js';
 import type { RebuildFlags } from './rebuild.js';
 import type { RecoverFlags } from './recover.js';
 import type { RekeyFlags } from './rekey.js';
-import type { VerifyFlags } from './verify.js';
 
 const ACCEPT_LOSS = ['--accept-loss', 'Go on although events are missing, and record that in the history'] as const;
 const CHECKPOINT = [
@@ -13,28 +14,38 @@ const CHECKPOINT = [
   'Checkpoints that were kept away from the store, such as a server log',
 ] as const;
 
-function offline(parent: Command, name: string, description: string): Command {
-  const command = parent.command(name).description(description);
-  for (const setting of ['dataDir', 'database', 'eventStore'] as const) {
+const STORE_SETTINGS = ['dataDir', 'database', 'eventStore'] as const;
+
+function withStoreFlags(command: Command, hasDefault = true): Command {
+  for (const setting of STORE_SETTINGS) {
     const { placeholder, description: text, fallback } = SETTINGS[setting];
-    command.option(`${flagOf(setting)} <${placeholder}>`, fallback ? `${text} (default: ${fallback})` : text);
+    const shown = hasDefault && fallback ? `${text} (default: ${fallback})` : text;
+    command.option(`${flagOf(setting)} <${placeholder}>`, shown);
   }
   return command;
 }
 
-/** The commands that open the stores themselves. All but `audit verify` need the server stopped. */
+const offline = (parent: Command, name: string, description: string): Command =>
+  withStoreFlags(parent.command(name).description(description));
+
+/** Unlike the other commands here, it may run beside the server. */
+export const storeVerification: StoreVerification<StoreFlags> = {
+  withFlags: (command) => withStoreFlags(command, false).option(...CHECKPOINT),
+  isAskedFor(flags, environment) {
+    const isSet = (name: string) => [name, `${name}_FILE`].some((each) => variable(environment, each) !== undefined);
+    if (STORE_SETTINGS.some((setting) => flags[setting] !== undefined)) return true;
+    return !isSet('GATEHOUSE_URL') && STORE_SETTINGS.some((setting) => isSet(variableOf(setting)));
+  },
+  run: async (flags) => (await import('./verify.js')).verify(flags),
+};
+
+/** The commands that open the stores themselves. They need the server stopped. */
 export function addOfflineCommands(program: Command): void {
   offline(program, 'recover', "Issue a new administrator's token, offline, when the last one is lost")
     .option('--org <name>', 'Organization', 'default')
     .option('--tenant <name>', 'Tenant', 'default')
     .option('--user <name>', 'User to create or enable, and make an administrator', 'admin')
     .action(async (flags: RecoverFlags) => (await import('./recover.js')).recover(flags));
-
-  const audit = program.command('audit').description('Prove the history');
-  offline(audit, 'verify', 'Check every event, stored value and checkpoint. The server may be running')
-    .option(...CHECKPOINT)
-    .option('--json', 'Print JSON')
-    .action(async (flags: VerifyFlags) => (await import('./verify.js')).verify(flags));
 
   const store = program.command('store').description('Move or mend the store, offline');
   offline(store, 'copy', 'Copy an installation to an empty store, and leave the source as it is')

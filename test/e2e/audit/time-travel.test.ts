@@ -1,8 +1,11 @@
-import { expect, test } from 'vitest';
-import { aMomentBetween } from './moments.js';
+import { afterAll, expect, test } from 'vitest';
+import { AUDIENCE, startIssuer } from '../../support/issuer.js';
 import { expectRefusal, useScene } from '../../support/scene.js';
+import { aMomentBetween } from './moments.js';
 
-const scene = useScene();
+const issuer = await startIssuer();
+afterAll(issuer.stop);
+const scene = useScene({ flags: { 'oidc-issuer': issuer.url, 'oidc-audience': AUDIENCE } });
 
 test('an agent is shown as it was at each revision and time, also once it is removed and its slug is taken', async () => {
   const unborn = await aMomentBetween();
@@ -68,4 +71,76 @@ test("a folder's members are listed as they were, and outlive it for the tenant'
   const { adminToken } = (await scene.admin.post('/tenants', { name: 'other' })).body;
   const foreign = scene.gateway.as(adminToken, 'default/other');
   expectRefusal(await foreign.get(`${members}?at=${then}`), 403, 'NO_FOLDER_ACCESS');
+});
+
+test('two revisions or times are compared field by field, and their cards by what they say', async () => {
+  const cardWith = (description) => ({ ...scene.upstream.card, skills: [{ id: 'rain', name: 'Rain', description }] });
+  const unborn = await aMomentBetween();
+  const agent = await scene.newAgent({ agentCardJson: cardWith('Today'), headers: [{ name: 'X-Key', value: 'one' }] });
+  const then = await aMomentBetween();
+  await scene.admin.patch(agent.path, { agentCardJson: cardWith('Tomorrow'), isActive: false });
+  await scene.admin.patch(agent.path, { isActive: true, headers: [{ name: 'X-Key', value: 'two' }] });
+  const compare = async (query) => (await scene.admin.get(`${agent.path}/diff?${query}`)).body;
+
+  const header = { name: 'X-Key', value: '****' };
+  expect(await compare(`from=${then}`)).toEqual({
+    fromRevision: 1,
+    toRevision: 5,
+    omitted: 0,
+    diff: [
+      { field: 'headers.X-Key', before: header, after: header, secretChanged: true },
+      { field: 'card.skills.rain.description', before: 'Today', after: 'Tomorrow' },
+    ],
+  });
+  expect((await compare(`from=1&to=${then}`)).diff).toEqual([]);
+  expect(await compare(`from=${unborn}&to=1`)).toMatchObject({
+    fromRevision: null,
+    diff: expect.arrayContaining([{ field: 'slug', after: agent.slug }]),
+  });
+});
+
+test('so are deployments and members', async () => {
+  const [folder, user] = [`/folders/${scene.folder}`, await scene.newUser('Auditor')];
+  const runtime = { kind: 'openai', baseUrl: 'https://model.example/v1', model: 'small', apiKey: 'hunter2' };
+  const { id } = (await scene.admin.post(`${folder}/deployments`, { name: 'Helper', runtime })).body;
+  await scene.admin.patch(`${folder}/deployments/${id}`, {
+    runtime: { ...runtime, model: 'large', apiKey: 'hunter3' },
+  });
+  await scene.admin.put(`${folder}/members/${user.id}`, { roles: ['Auditor', 'Automation User'] });
+
+  expect((await user.get(`${folder}/deployments/${id}/diff?from=1`)).body.diff).toEqual([
+    { field: 'runtime.model', before: 'small', after: 'large' },
+    { field: 'runtime.apiKey.value', before: '****', after: '****', secretChanged: true },
+  ]);
+  expect((await user.get(`${folder}/members/diff?from=1`)).body).toMatchObject({
+    toRevision: 2,
+    diff: [{ field: `member ${user.name} (${user.id})`, before: ['Auditor'], after: ['Auditor', 'Automation User'] }],
+  });
+});
+
+test('callers are listed with each role that let them in: in the folder, for the tenant, or through a group', async () => {
+  const [agent, folder] = [await scene.newAgent(), `/folders/${scene.folder}`];
+  const { id } = (await scene.admin.post(`${folder}/deployments`, { name: 'Echo', runtime: { kind: 'echo' } })).body;
+  const [direct, bare] = [await scene.newUser('Auditor', 'Automation User'), await scene.newUser()];
+  const mapping = (
+    await scene.admin.put(`${folder}/group-mappings`, { group: 'staff', roles: ['Automation Developer'] })
+  ).body;
+  await scene.gateway.as(await issuer.token({ groups: ['staff'], preferred_username: 'Zoë' })).get('/me');
+  const then = await aMomentBetween();
+  await scene.admin.delete(`${folder}/group-mappings/${mapping.id}`);
+  await scene.admin.patch(agent.path, { isActive: false });
+
+  const throughGroup = { role: 'Automation Developer', scope: 'folder', issuer: issuer.url, group: 'staff' };
+  const waysTo = async (path) => {
+    const { items, groups } = (await direct.get(`${path}/callers?at=${then}`)).body;
+    return { ...Object.fromEntries(items.map(({ name, through }) => [name, through])), groups };
+  };
+  expect(await waysTo(agent.path)).toEqual({
+    admin: [{ role: 'Administrator', scope: 'tenant' }],
+    [direct.name]: [{ role: 'Automation User', scope: 'folder' }],
+    Zoë: [throughGroup],
+    groups: [throughGroup],
+  });
+  expect((await waysTo(`${folder}/deployments/${id}`))[bare.name]).toEqual([{ role: null, scope: 'folder' }]);
+  expect((await direct.get(`${agent.path}/callers`)).body).toMatchObject({ isActive: false, items: [], groups: [] });
 });

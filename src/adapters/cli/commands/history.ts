@@ -1,41 +1,68 @@
+import type { Command } from 'commander';
 import type { ItemOf } from '../api-client.js';
+import { CommandError } from '../command-error.js';
 import { wholeNumber, type CommandGroup, type Invocation } from '../command-group.js';
-import { findUser } from '../find.js';
 import type { Columns } from '../output.js';
+import { Refusal } from '../refusal.js';
 import { toSeconds } from '../text.js';
+import {
+  briefly,
+  filtersOf,
+  reachOf,
+  withFilters,
+  withReach,
+  type FilterFlags,
+  type ReachFlags,
+} from './history-flags.js';
 
-type Flags = Readonly<
-  Partial<Record<'subject' | 'actor' | 'type' | 'from' | 'to', string>> & { limit: string; installation?: true }
->;
+type Entry = ItemOf<'listHistory'>;
+export type ListFlags = FilterFlags & { readonly limit: string; readonly newest?: true };
+type Query = Awaited<ReturnType<typeof filtersOf>> & { readonly order: 'oldest' | 'newest' };
 
-const COLUMNS: Columns<ItemOf<'listHistory'>> = {
-  AT: ({ at }) => toSeconds(at),
-  BY: ({ actor }) => actor.name,
-  CHANGE: ({ type }) => type,
-  SUBJECT: ({ subjectId }) => subjectId,
-  REVISION: ({ revision }) => revision,
-  NAME: ({ changes: { name } }) => (typeof name === 'string' ? name : null),
-};
+export const withListFlags = (command: Command): Command =>
+  withFilters(command).option('--newest', 'The newest first').option('--limit <number>', 'How many at most', '100');
 
-async function list({ api, flags, print, terminal }: Invocation<Flags>) {
-  const { subject: subjectId, actor, type, from, to } = flags;
-  const limit = wholeNumber('--limit', flags.limit);
-  const actorId = actor === undefined ? undefined : (await findUser(api, actor)).identityId;
-  const query = { subjectId, actorId, type, from, to, of: flags.installation && ('installation' as const) };
-  const changes = await api.list('listHistory', { query }, limit + 1);
-  print.table(changes.slice(0, limit), COLUMNS);
-  if (changes.length > limit)
-    terminal.remark(`These are the oldest ${limit}. Give --from, or raise --limit, for more.`);
+/** `more` are the columns that say which thing changed. */
+export async function printHistory(
+  invocation: Invocation<ListFlags>,
+  list: (query: Query, most: number) => Promise<Entry[]>,
+  more: Columns<Entry> = {},
+): Promise<void> {
+  const { flags, print, terminal } = invocation;
+  const [limit, order] = [wholeNumber('--limit', flags.limit), flags.newest ? 'newest' : 'oldest'] as const;
+  const entries = await list({ ...(await filtersOf(invocation)), order }, limit + 1);
+  print.table(entries.slice(0, limit), {
+    REV: ({ revision }) => revision,
+    AT: ({ at }) => toSeconds(at),
+    BY: ({ actor }) => actor.name,
+    EVENT: ({ type }) => type,
+    ...more,
+    CHANGES: ({ diff }) => briefly(diff),
+  });
+  if (entries.length > limit)
+    terminal.remark(`These are the ${order} ${limit}. Give --from or --to, or raise --limit, for more.`);
+}
+
+function suggestFolder(error: unknown): never {
+  if (!(error instanceof Refusal && error.code === 'PERMISSION_MISSING')) throw error;
+  throw new CommandError(`${error.message} For the history of a folder that you audit, give --folder.`);
+}
+
+async function history(invocation: Invocation<ListFlags & ReachFlags>) {
+  const { api, flags } = invocation;
+  const { folderKey, of } = await reachOf(invocation);
+  const list = (filters: Query, most: number) => {
+    const query = { ...filters, subjectId: flags.subject };
+    return folderKey === undefined
+      ? api.list('listHistory', { query: { ...query, of } }, most).catch(suggestFolder)
+      : api.list('listFolderHistory', { params: { folderKey }, query }, most);
+  };
+  await printHistory(invocation, list, {
+    SUBJECT: ({ subjectId }) => subjectId,
+    NAME: ({ subjectName }) => subjectName,
+  });
 }
 
 export function addHistoryCommand(root: CommandGroup): void {
-  root
-    .command('history', "List the tenant's changes, oldest first", list)
-    .option('--subject <id>', 'Only those to this agent, folder, user or other thing')
-    .option('--actor <user>', 'Only those that this user made, by name or id')
-    .option('--type <type>', 'Only this type, such as TokenRevoked')
-    .option('--from <time>', 'From this date, or time with its zone')
-    .option('--to <time>', 'Up to this one')
-    .option('--installation', "The installation's own instead: tenants, key rotations, rekeys and accepted losses")
-    .option('--limit <number>', 'How many at most', '100');
+  withListFlags(withReach(root.command('history', "List the tenant's changes, or a folder's, oldest first", history)));
 }

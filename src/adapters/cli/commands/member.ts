@@ -1,12 +1,25 @@
 import type { CommandGroup } from '../command-group.js';
 import { findUser } from '../find.js';
 import { folderOf, nowHolds, placeOf, rolesOf, withRoles, withScope, type GrantCall } from './grant-flags.js';
+import { asOfIn, withAsOf, type AsOfFlags } from './history-flags.js';
+import { printComparison, withSpan, type SpanFlags } from './time-travel.js';
 
-async function list(call: GrantCall) {
+async function list(call: GrantCall<AsOfFlags>) {
   const { api, print } = call;
-  const params = await folderOf(call);
-  const members = await (params ? api.list('listFolderMembers', { params }) : api.list('listTenantMembers', {}));
+  const [params, query] = [await folderOf(call), asOfIn(call.flags)];
+  const members = await (params
+    ? api.list('listFolderMembers', { params, query })
+    : api.list('listTenantMembers', { query }));
   print.table(members, { NAME: ({ name }) => name, ROLES: ({ roles }) => roles, ID: ({ identityId }) => identityId });
+}
+
+async function diff(call: GrantCall<SpanFlags>) {
+  const { api, flags } = call;
+  const [params, query] = [await folderOf(call), { from: flags.from, to: flags.to }];
+  printComparison(
+    call,
+    await (params ? api.send('compareFolderMembers', { params, query }) : api.send('compareTenantMembers', { query })),
+  );
 }
 
 async function set(call: GrantCall, name: string) {
@@ -30,6 +43,9 @@ async function remove(call: GrantCall, name: string) {
 export function addMemberCommands(root: CommandGroup): void {
   const members = root.group('member', 'Give users and applications roles in a folder, or in the whole tenant');
   withScope(withRoles(members.command('set <name>', 'Add a member, or replace their roles', set)));
-  withScope(members.command('list', 'List members and their roles', list));
+  withScope(withAsOf(members.command('list', 'List members and their roles, as they are or as they were', list)));
+  withScope(
+    withSpan(members.command('diff', 'Show how members and groups differ between two revisions or times', diff)),
+  );
   withScope(members.command('remove <name>', 'Remove a member', remove));
 }

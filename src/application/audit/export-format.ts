@@ -1,0 +1,80 @@
+import { createHash } from 'node:crypto';
+import { left, right, type Either } from 'fp-ts/lib/Either.js';
+import * as t from 'io-ts';
+import { listOf, matching, struct } from '../../domain/codec.js';
+import { FolderKey, UNPRINTABLE } from '../../domain/names.js';
+import { eventFilters, of, subjectId } from '../api/history-shapes.js';
+import type { headingOf } from '../history/entry.js';
+import type { Envelope } from '../history/envelope.js';
+import { isSignatureOf } from './signatures.js';
+
+// An export is lines of text, in JSON or CSV. The last is its seal, which signs itself and the hash of all the others.
+
+export const EXPORT_FORMAT = 'gatehouse-export-1';
+
+/** A line of JSON Lines. `names` has those of the identities and roles that its data mentions. */
+export type ExportedEvent = ReturnType<typeof headingOf> &
+  Pick<Envelope, 'stream' | 'schemaVersion' | 'data'> & { readonly names: Readonly<Record<string, string>> };
+
+const Seal = struct({
+  format: t.literal(EXPORT_FORMAT),
+  installation: t.string,
+  tenant: t.string,
+  /** Empty for all that the tenant has. */
+  filter: struct({}, { of, folderKeys: listOf(FolderKey), subjectId, ...eventFilters }),
+  at: t.string,
+  by: t.string,
+  count: t.number,
+  hash: t.string,
+  publicKey: matching('a key', /^[\w-]{43}$/),
+  signature: matching('a signature', /^[\w-]{86}$/),
+});
+export type Seal = t.TypeOf<typeof Seal>;
+
+/** Leaves nothing that an editor, a terminal or a reader of lines would take for other than text. */
+export const escaped = (text: string): string =>
+  text.replace(UNPRINTABLE, (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+export const newRunningHash = () => createHash('sha256');
+
+function sealIn(line: string): Seal | undefined {
+  const json = line.slice(line.indexOf('{'), line.lastIndexOf('}') + 1);
+  try {
+    const seal: unknown = JSON.parse(line.startsWith('{') ? json : json.replaceAll('""', '"'));
+    return Seal.is(seal) ? seal : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Checks an export line by line, in memory that does not grow with it. It says nothing of whose the key is. */
+export class ExportCheck {
+  readonly #hash = newRunningHash();
+  #lines = 0;
+  #last: string | undefined;
+  #blanks = 0;
+
+  /** Takes a line without its ending, and gives back the one before, which is now known not to be the seal. */
+  take(line: string): string | undefined {
+    // An editor may add these at the end. Anywhere else they count.
+    if (line.trim() === '') return void this.#blanks++;
+    const earlier = this.#last;
+    this.#hash.update(`${earlier === undefined ? '' : `${earlier}\n`}${'\n'.repeat(this.#blanks)}`);
+    this.#lines += (earlier === undefined ? 0 : 1) + this.#blanks;
+    [this.#last, this.#blanks] = [line, 0];
+    return earlier;
+  }
+
+  /** A problem completes a sentence about the export. */
+  end(): Either<string, Seal> {
+    const line = this.#last ?? '';
+    const seal = sealIn(line);
+    if (!seal) return left('does not end in a seal: it is cut short, has been added to, or is no export of Gatehouse');
+    if (!isSignatureOf(line.replace(seal.signature, ''), seal)) return left('has a last line that has been altered');
+    if (this.#hash.digest('hex') === seal.hash) return right(seal);
+    const events = line.startsWith('{') ? this.#lines : this.#lines - 1;
+    return events === seal.count
+      ? left('has been altered: a line was edited, or lines were reordered')
+      : left(`has been altered: it was signed with ${seal.count} events, and has lines for ${events}`);
+  }
+}

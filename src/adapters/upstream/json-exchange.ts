@@ -19,7 +19,7 @@ function parsed(bytes: Buffer): unknown {
 /** Rejects if the connection fails, or the signal ends it. */
 export async function requestJson(
   dispatcher: Dispatcher,
-  { url, headers, body }: JsonRequest,
+  { url, headers, body }: Omit<JsonRequest, 'body'> & { readonly body?: string | Uint8Array },
   signal: AbortSignal,
 ): Promise<JsonReply> {
   const method = body === undefined ? 'GET' : 'POST';

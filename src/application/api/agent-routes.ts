@@ -5,6 +5,7 @@ import { ConnectionId } from '../../domain/credentials/connection.js';
 import { AgentId, Name, Slug } from '../../domain/names.js';
 import { Instant, pageOf, SearchQuery } from './common.js';
 import { AsOfQuery } from './as-of.js';
+import { Guardrails } from './guardrail-routes.js';
 import type { Route } from './route.js';
 
 export const MAX_DESCRIPTION_LENGTH = 4000;
@@ -16,6 +17,11 @@ export const Description = scalar(
 
 const Milliseconds = integer(1, 24 * 60 * 60 * 1000);
 const Timeouts = struct({}, { connectMs: Milliseconds, firstByteMs: Milliseconds, idleMs: Milliseconds });
+const RateLimit = struct(
+  {},
+  { requests: integer(1, 1e9), periodSeconds: integer(1, 24 * 60 * 60), openCalls: integer(1, 1e6) },
+);
+const RateLimits = struct({}, { perAgent: RateLimit, perCaller: RateLimit });
 const Tasks = oneOf(['private', 'shared']);
 const Version = oneOf(VERSIONS);
 export const confirmOrigin = t.union([t.boolean, t.string], 'true, or the new origins with commas between them');
@@ -33,6 +39,8 @@ const editable = {
   pushNotifications: t.boolean,
   extraMethods: listOf(matching('a method name of up to 256 ASCII characters without spaces', /^[!-~]{1,256}$/), 100),
   timeouts: Timeouts,
+  guardrails: Guardrails,
+  rateLimits: RateLimits,
   confirmOrigin,
 };
 export const AgentChanges = struct(
@@ -56,6 +64,8 @@ const summary = {
   pushNotifications: t.boolean,
   extraMethods: listOf(t.string),
   timeouts: Timeouts,
+  guardrails: Guardrails,
+  rateLimits: RateLimits,
   createdAt: Instant,
   updatedAt: Instant,
 };
@@ -109,6 +119,15 @@ export const agentRoutes = {
     summary: 'Change a remote agent; fields left out keep their values',
     needs: ['MCPServers.Edit'],
     body: AgentChanges,
+    conditional: true,
+    reply: Agent,
+  },
+  rollBackAgent: {
+    method: 'POST',
+    path: '/folders/{folderKey}/agents/{slug}/rollback',
+    summary: 'Take a remote agent back to an earlier revision, as a new change that restores no old secret',
+    needs: ['MCPServers.Edit'],
+    body: struct({ revision: integer(1, 999_999_999) }, { confirmOrigin }),
     conditional: true,
     reply: Agent,
   },

@@ -11,7 +11,9 @@ function wouldMove(f: Extract<CredentialFailure, { type: 'SecretWouldMove' }>): 
   const secret =
     'header' in f
       ? `value of the header ${f.header}`
-      : `client secret or token URL's query of ${f.clientSecretOf}, under new terms,`;
+      : 'guardrail' in f
+        ? `apiKey of the guardrail "${f.guardrail}"`
+        : `client secret or token URL's query of ${f.clientSecretOf}, under new terms,`;
   return `This would send the stored ${secret} to ${f.destination}. Give the value again, or ${ASK}`;
 }
 

@@ -40,6 +40,7 @@ export function errorHeaders(failure: Failure): Record<string, string> {
     const error = failure.type === 'TokenMissing' ? '' : ', error="invalid_token"';
     return { 'www-authenticate': `Bearer realm="gatehouse"${error}` };
   }
+  if (failure.type === 'RateLimited') return { 'retry-after': String(failure.retryAfterSeconds) };
   if (failure.type === 'AgentBusy')
     return failure.retryAfter === undefined ? {} : { 'retry-after': failure.retryAfter };
   return status === 429 || status === 503 ? { 'retry-after': '1' } : {};

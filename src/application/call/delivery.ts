@@ -14,6 +14,7 @@ import { noteFailure, type OpenTrace } from '../traces/new-trace.js';
 import type { Accept, Conduit, ReplySink } from './conduit.js';
 import { headersForAgent } from './headers.js';
 import type { Seat } from './open-calls.js';
+import type { Pass } from './rate-limiter.js';
 import { Receiver } from './receiver.js';
 
 /** Less than this left unread at the end of a reply is not worth counting. */
@@ -30,6 +31,7 @@ export class Delivery implements Conduit {
   /** How the call has reached beyond the caller's own, which matters again if the agent's tasks become private. */
   trespass: Failure | undefined;
   seat: Seat | undefined;
+  pass: Pass | undefined;
   placed: Placed | undefined;
   route: Route | undefined;
   /** Made just before the request is sent. */
@@ -37,6 +39,7 @@ export class Delivery implements Conduit {
 
   #credential: Credential | undefined;
   #exchange: Exchange | undefined;
+  #ending: AbortController | undefined;
   #isHeld = false;
   #isSinkFull = false;
   #endsEvent = false;
@@ -57,6 +60,12 @@ export class Delivery implements Conduit {
     return this.inspector.id;
   }
 
+  /** For work that is of no use once the call is over. */
+  get signal(): AbortSignal {
+    if (this.isOver) return AbortSignal.abort();
+    return (this.#ending ??= new AbortController()).signal;
+  }
+
   /** The gateway's own time counts from here, so that a slow upload is not held against it. */
   requestArrived(): void {
     this.deadline = Infinity;
@@ -71,6 +80,15 @@ export class Delivery implements Conduit {
     }
   }
 
+  /** Goes on with a value at once if it is there, or else when it comes. */
+  when<A>(value: A | Promise<A>, step: (ready: A) => void): void {
+    if (!(value instanceof Promise)) return step(value);
+    value.then(
+      (ready: A) => this.isOver || this.guard(() => step(ready)),
+      (error: unknown) => this.#metBug(error),
+    );
+  }
+
   send(body: Buffer[], accept: Accept): void {
     const { route } = this;
     if (this.isOver || !route) return;
@@ -81,12 +99,7 @@ export class Delivery implements Conduit {
     if (refusal) return this.fail(refusal);
     this.choice = choice.right;
 
-    const credential = credentials.obtain(choice.right);
-    if (!(credential instanceof Promise)) return this.#dispatch(route, credential, body, accept);
-    credential.then(
-      (ready) => this.guard(() => this.#dispatch(route, ready, body, accept)),
-      (error: unknown) => this.#metBug(error),
-    );
+    this.when(credentials.obtain(choice.right), (credential) => this.#dispatch(route, credential, body, accept));
   }
 
   agentIsDone(): void {
@@ -185,6 +198,8 @@ export class Delivery implements Conduit {
   #dispatch(route: Route, credential: Either<Failure, Credential>, body: Buffer[], accept: Accept): void {
     if (this.isOver) return;
     if (isLeft(credential)) return this.fail(credential.left);
+    const overLimit = this.placed && this.pass?.spend(this.placed.agent);
+    if (overLimit) return this.fail(overLimit);
     this.#credential = credential.right;
     this.trace.credential = credential.right.source;
     this.#sentAt = performance.now();
@@ -214,6 +229,8 @@ export class Delivery implements Conduit {
   #close(): void {
     const { trace } = this;
     this.isOver = true;
+    this.pass?.release();
+    this.#ending?.abort();
     if (this.#startedAt > 0) {
       trace.gatewayMicros = Math.max(0, micros(performance.now() - this.#startedAt) - (trace.upstreamMicros ?? 0));
     }

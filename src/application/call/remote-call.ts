@@ -5,6 +5,7 @@ import { refuseEncoding, RequestInspector, type RpcRequest } from '../../domain/
 import { chooseVersion } from '../../domain/a2a/version.js';
 import { ByteQueue } from '../../domain/byte-queue.js';
 import type { Failure } from '../../domain/failure.js';
+import { Spans } from '../../domain/guardrail/spans.js';
 import { idsNamedBy, refuseRequest, trespassOf } from '../../domain/remote-agent/call-policy.js';
 import { endpointsOf } from '../../domain/remote-agent/remote-agent.js';
 import type { Visit } from '../access/admit.js';
@@ -20,6 +21,7 @@ import { ListingCursors } from './listing-cursor.js';
 import type { Supervised } from './open-calls.js';
 import { OwnedReply } from './owned-reply.js';
 import { reach } from './reachable.js';
+import { screenCall } from './screen-call.js';
 import { listOwnTasks } from './task-listing.js';
 
 /**
@@ -31,6 +33,8 @@ export class RemoteCall implements Supervised {
   readonly #delivery: Delivery;
   readonly #body = new ByteQueue();
   #declaredBytes = 0;
+  /** Only for an agent that has guardrails. */
+  #spans: Spans | undefined;
   #request: RpcRequest | undefined;
 
   constructor(
@@ -55,15 +59,11 @@ export class RemoteCall implements Supervised {
     notePlace(delivery.trace, principal, ref.folderKey, delivery.placed);
 
     const reached = reach(principal, ref.folderKey, delivery.placed, 'call');
-    const outcome = isLeft(reached)
-      ? reached.left
-      : (refuseEncoding(headerOf(headers, 'content-type'), headerOf(headers, 'content-encoding')) ??
-        services.openCalls.enter(this, principal.actor.id));
-    if ('type' in outcome) {
-      delivery.fail(outcome);
+    const refusal = isLeft(reached) ? reached.left : this.#admit(reached.right);
+    if (refusal) {
+      delivery.fail(refusal);
       return false;
     }
-    delivery.seat = outcome;
     delivery.deadline = delivery.trace.at + services.limits.requestTimeoutMs;
     this.#declaredBytes = Number(headerOf(headers, 'content-length') ?? 0);
     return this.#makeRoom(this.#declaredBytes);
@@ -78,6 +78,7 @@ export class RemoteCall implements Supervised {
     this.#body.push(chunk);
     delivery.guard(() => this.#inspector.write(chunk));
     if (this.#inspector.failure) this.fail(this.#inspector.failure);
+    else if (this.#spans) delivery.reserve(Math.max(size, this.#declaredBytes) + this.#spans.heldBytes);
   }
 
   finish(): void {
@@ -109,6 +110,11 @@ export class RemoteCall implements Supervised {
 
     const placed = reached.right;
     delivery.placed = placed;
+    // What has not left yet must not leave past guardrails that never saw it.
+    const { guardrails } = placed.agent;
+    if (delivery.trace.credential === null && guardrails.length > 0 && guardrails !== earlier?.agent.guardrails) {
+      return this.fail({ type: 'ChangedMeanwhile' });
+    }
     if (!this.#request) return;
     const endpoint = chooseVersion(endpointsOf(placed.agent), this.version);
     if (isLeft(endpoint)) return this.fail(endpoint.left);
@@ -123,6 +129,21 @@ export class RemoteCall implements Supervised {
   expire(now: number): void {
     if (now < this.#delivery.deadline) return;
     this.fail({ type: 'CallerTooSlow', doing: this.#request ? 'reading the reply' : 'sending the request' });
+  }
+
+  /** Takes the call's share of the gateway and of the agent's rate limits, from its headers alone. */
+  #admit({ agent }: Placed): Failure | undefined {
+    const { principal, headers } = this.visit;
+    const seat =
+      refuseEncoding(headerOf(headers, 'content-type'), headerOf(headers, 'content-encoding')) ??
+      this.services.openCalls.enter(this, principal.actor.id);
+    if ('type' in seat) return seat;
+    this.#delivery.seat = seat;
+    const pass = this.services.rateLimiter.admit(agent, principal.actor.id);
+    if (pass && 'type' in pass) return pass;
+    this.#delivery.pass = pass;
+    if (agent.guardrails.length > 0) this.#inspector.tap((this.#spans = new Spans()));
+    return undefined;
   }
 
   #makeRoom(bytes: number): boolean {
@@ -146,10 +167,7 @@ export class RemoteCall implements Supervised {
     trace.taskId = request.right.taskIds[0] ?? null;
     trace.contextId = request.right.contextIds[0] ?? null;
 
-    const routes = this.services.prepared.routes.get(placed);
-    if (routes instanceof Promise)
-      void routes.then((ready) => delivery.guard(() => this.#screen(placed, request.right, ready)));
-    else this.#screen(placed, request.right, routes);
+    delivery.when(this.services.prepared.routes.get(placed), (routes) => this.#screen(placed, request.right, routes));
   }
 
   /** Applies the rules that may refuse a well-formed request. */
@@ -163,18 +181,30 @@ export class RemoteCall implements Supervised {
     const refusal = refuseRequest(placed.agent, request);
     if (refusal) return this.fail(refusal);
 
-    const ids = idsNamedBy(request);
-    if (ids.length === 0) return this.#forward(placed, request, ids);
-    delivery.settle(ids, (standings) => {
-      const trespass = trespassOf(ids, standings);
-      if (!trespass || delivery.tolerates(trespass)) this.#forward(placed, request, ids);
+    const [body, spans] = [this.#body.take(), this.#spans];
+    if (!spans) return this.#checkOwners(placed, request, body);
+    const { callerId, traceId } = delivery.trace;
+    const subject = { placed, callerId, request, body, spans, hops: this.visit.hops, traceId, until: delivery };
+    screenCall(this.services.screener, delivery, subject, (screened) => {
+      // A stream may stay open for hours, and has no more use for these.
+      spans.list.length = 0;
+      this.#checkOwners(placed, request, screened);
     });
   }
 
-  #forward(placed: Placed, { method, methodName }: RpcRequest, ids: readonly NamedId[]): void {
+  #checkOwners(placed: Placed, request: RpcRequest, body: Buffer[]): void {
+    const delivery = this.#delivery;
+    const ids = idsNamedBy(request);
+    if (ids.length === 0) return this.#forward(placed, request, ids, body);
+    delivery.settle(ids, (standings) => {
+      const trespass = trespassOf(ids, standings);
+      if (!trespass || delivery.tolerates(trespass)) this.#forward(placed, request, ids, body);
+    });
+  }
+
+  #forward(placed: Placed, { method, methodName }: RpcRequest, ids: readonly NamedId[], body: Buffer[]): void {
     const { prepared, keys, limits } = this.services;
     const delivery = this.#delivery;
-    const body = this.#body.take();
 
     if (method.kind === 'card') {
       return delivery.send(body, extendedCard(delivery, prepared, placed, methodName.includes('/') ? '0.3' : '1.0'));

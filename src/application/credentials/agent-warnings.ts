@@ -1,4 +1,5 @@
 import { approvalFor, covers, type Approval, type SecretRef } from '../../domain/credentials/approval.js';
+import { isRemote, URL_FIELD } from '../../domain/guardrail/guardrail.js';
 import type { FolderKey, IdentityId } from '../../domain/names.js';
 import { credentialDestinations, type RemoteAgent } from '../../domain/remote-agent/remote-agent.js';
 import { describeFailure } from '../api/errors.js';
@@ -11,7 +12,8 @@ import { keeperIn, type EditorNeeds } from './editor.js';
 export type WarningNeeds = EditorNeeds | 'sealed';
 
 /** Names each of an agent's own secrets that went with a lost master key. */
-export function lostSecretsOf(sealed: SealedValues, { headers, cardUrl, endpointUrl, card }: RemoteAgent): string[] {
+export function lostSecretsOf(sealed: SealedValues, agent: RemoteAgent): string[] {
+  const { headers, cardUrl, endpointUrl, card, guardrails } = agent;
   const secrets = [
     ...headers.map(({ name, value }) => [`the value of the header ${name}`, value] as const),
     ['the query of agentCardUrl', cardUrl?.query] as const,
@@ -19,6 +21,12 @@ export function lostSecretsOf(sealed: SealedValues, { headers, cardUrl, endpoint
     ...(endpointUrl ? [] : card.endpoints).map(
       ({ address }) => ['the card, whose endpoint has a query', address.query] as const,
     ),
+    ...guardrails
+      .filter(isRemote)
+      .flatMap(({ name, check, service }) => [
+        [`the apiKey of the guardrail "${name}"`, service.key?.value] as const,
+        [`the query of the ${URL_FIELD[check]} of the guardrail "${name}"`, service.address.query] as const,
+      ]),
   ];
   return [...new Set(secrets.flatMap(([what, value]) => (value && sealed.isLost(value) ? what : [])))];
 }

@@ -1,5 +1,6 @@
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
+import { isRemote } from '../../domain/guardrail/guardrail.js';
 import * as decide from '../../domain/remote-agent/decisions.js';
 import { keepingUnique, onAgent } from '../../domain/remote-agent/folder-agents.js';
 import { ifRevisionIs, unlessChangedSince } from '../../domain/revisions.js';
@@ -22,7 +23,9 @@ export const editAgent: UseCase<'editAgent', EditNeeds | ViewNeeds> =
       ),
       TE.flatMap(({ agent, changes, prepared: { edit, values } }) => {
         const change = decide.editAgent(edit, editor, body.confirmOrigin);
-        const decision = ifRevisionIs(ifMatch, changes.cardUrl ? unlessChangedSince(agent, change) : change);
+        // Both rest on secrets as they were read: a fetch has used them, and a hook or judge may keep them.
+        const restsOnRead = changes.cardUrl ?? changes.guardrails?.some(isRemote);
+        const decision = ifRevisionIs(ifMatch, restsOnRead ? unlessChangedSince(agent, change) : change);
         return services.journals.agents.execute(
           params.folderKey,
           caller,

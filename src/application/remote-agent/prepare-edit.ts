@@ -11,6 +11,7 @@ import type { EditorNeeds } from '../credentials/editor.js';
 import { requireSharedConnection } from '../credentials/locate-connection.js';
 import { recipientOf } from '../credentials/recipient.js';
 import type { Attempt } from '../effects.js';
+import { sealGuardrails, type GuardrailNeeds } from '../guardrail/seal-guardrails.js';
 import type { StoredValue } from '../ports/event-store.js';
 import { timeoutsOf } from '../projections/prepared-agents.js';
 import type { Services } from '../services.js';
@@ -19,7 +20,7 @@ import { AgentValues } from './agent-values.js';
 import { fetchCard, refuseOwnAddress, type FetchNeeds } from './fetch-card.js';
 import type { Changes } from './read-changes.js';
 
-export type EditNeeds = FetchNeeds | EditorNeeds | 'sealed' | 'limits';
+export type EditNeeds = FetchNeeds | EditorNeeds | GuardrailNeeds | 'sealed' | 'limits';
 
 export interface Draft {
   readonly folderKey: FolderKey;
@@ -89,7 +90,13 @@ export function prepareEdit(services: Pick<Services, EditNeeds>, caller: Caller,
   return pipe(
     connectionCheck,
     TE.flatMap(() => field('headers', changes.headers, (given) => values.headers(given, comparable ?? []))),
-    TE.map((headers) => ({ settings: { ...changes.settings, ...headers } })),
+    TE.bindTo('headers'),
+    TE.bind('guardrails', () =>
+      field('guardrails', changes.guardrails, (given) =>
+        sealGuardrails(services, given, { editor, values, stored: agent?.guardrails ?? [] }),
+      ),
+    ),
+    TE.map(({ headers, guardrails }) => ({ settings: { ...changes.settings, ...headers, ...guardrails } })),
     TE.bind('card', ({ settings }) => obtainCard(services, caller, draft, settings, values)),
     TE.tapEither(({ card }) => refuseOwnAddress(services.publicUrl(), newEndpoints(draft, card))),
     TE.bind('fields', ({ card }) =>

@@ -2,6 +2,7 @@ import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { withQueriesMasked } from '../../domain/a2a/card.js';
 import { servedCard } from '../../domain/a2a/served-card.js';
+import { isRemote } from '../../domain/guardrail/guardrail.js';
 import { guardAdvice, hostPortOf } from '../../domain/network/guard.js';
 import type { Header } from '../../domain/remote-agent/headers.js';
 import { callDestinations, endpointsOf, type Configuration } from '../../domain/remote-agent/remote-agent.js';
@@ -11,6 +12,7 @@ import type { ReplyOf } from '../api/routes.js';
 import { credentialWarnings, lostSecretsOf, type WarningNeeds } from '../credentials/agent-warnings.js';
 import { reentryOf } from '../credentials/new-values.js';
 import type { Attempt } from '../effects.js';
+import { guardrailOutline, sealedIn, shownGuardrail } from '../guardrail/views.js';
 import type { Principal } from '../projections/directory.js';
 import type { Placed } from '../projections/prepared-agents.js';
 import type { Services } from '../services.js';
@@ -26,7 +28,7 @@ export function agentSummary(
   caller: Principal,
   placed: Placed,
 ) {
-  const { card, cardUrl, cardChosenBy, endpointUrl, headers, connection, ...plain } = placed.agent;
+  const { card, cardUrl, cardChosenBy, endpointUrl, headers, connection, guardrails, ...plain } = placed.agent;
   const a2aUrl = prepared.urlOf(placed);
   return {
     ...plain,
@@ -35,7 +37,9 @@ export function agentSummary(
     versions: card.endpoints.map(({ version }) => version),
     connectionType: 'standard' as const,
     connectionId: connection?.id ?? null,
+    guardrails: guardrails.map(guardrailOutline),
     ...(seesUpstream(caller, placed.folderKey) && {
+      guardrails: guardrails.map((each) => ({ ...shownGuardrail(each), ...reentryOf(sealed, sealedIn(each)) })),
       agentCardUrl: cardUrl?.url ?? null,
       endpointUrl: endpointUrl?.url ?? null,
       endpoints: shownEndpoints(endpointsOf(placed.agent)),
@@ -44,6 +48,14 @@ export function agentSummary(
     }),
   };
 }
+
+/** The addresses that the network guard will be asked about, and what comes of a refusal. */
+const dialledBy = (agent: Configuration) => [
+  ...callDestinations(agent).map((origin) => [new URL(origin), "The agent's endpoint", 'calls to be refused'] as const),
+  ...agent.guardrails
+    .filter(isRemote)
+    .map(({ name, service }) => [new URL(service.address.url), `The guardrail "${name}"`, 'it to fail'] as const),
+];
 
 export type ViewNeeds = WarningNeeds | 'prepared' | 'guardOf';
 
@@ -61,17 +73,14 @@ export const agentView = (
     TE.map(({ placed, card }) => {
       const { prepared, guardOf } = services;
       const isTrusted = seesUpstream(caller, placed.folderKey);
-      const origins = isTrusted || isRegistrant ? callDestinations(placed.agent).map((origin) => new URL(origin)) : [];
+      const dialled = isTrusted || isRegistrant ? dialledBy(placed.agent) : [];
       return {
         ...agentSummary(services, caller, placed),
         card: servedCard(card.published, prepared.presentation(placed, card), card.endpoints[0]?.version ?? '1.0'),
         ...(isTrusted && { publishedCard: withQueriesMasked(card) }),
-        warnings: origins
-          .filter((url) => guardOf(caller.tenant.path).plainlyRefuses(url))
-          .map(
-            (url) =>
-              `The agent's endpoint looks private, so expect calls to be refused: ${guardAdvice(hostPortOf(url))}`,
-          )
+        warnings: dialled
+          .filter(([url]) => guardOf(caller.tenant.path).plainlyRefuses(url))
+          .map(([url, what, outcome]) => `${what} looks private, so expect ${outcome}: ${guardAdvice(hostPortOf(url))}`)
           .concat(isTrusted ? credentialWarnings(services, placed) : []),
       };
     }),

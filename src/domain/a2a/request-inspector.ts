@@ -1,7 +1,7 @@
 import { Buffer } from 'node:buffer';
 import { left, right, type Either } from 'fp-ts/lib/Either.js';
 import type { Failure } from '../failure.js';
-import type { JsonFault, JsonWatcher } from '../json/cursor.js';
+import type { JsonFault, JsonTap, JsonWatcher } from '../json/cursor.js';
 import { failureOf } from '../json/parse.js';
 import type { JsonKind } from '../json/positions.js';
 import { JsonScanner } from '../json/scanner.js';
@@ -61,6 +61,11 @@ export class RequestInspector implements JsonWatcher<RequestTag> {
   /** The request's id as JSON, for a reply that the gateway writes itself. */
   get id(): string {
     return this.#idIsString ? JSON.stringify(this.#id) : this.#id;
+  }
+
+  /** Lets guardrails share the scan, if called before the first `write`. Offsets count from after a byte-order mark. */
+  tap(tap: JsonTap): void {
+    this.#scanner.tap = tap;
   }
 
   write(chunk: Buffer): void {

@@ -6,7 +6,7 @@ export type CredentialThing = 'asset' | 'connection';
 export type CredentialFailure =
   | { readonly type: 'SecretLost' }
   | ({ readonly type: 'SecretWouldMove'; readonly destination: string } & (
-      SecretRef | { readonly header: string } | { readonly clientSecretOf: string }
+      SecretRef | { readonly header: string } | { readonly guardrail: string } | { readonly clientSecretOf: string }
     ))
   | ({ readonly type: 'SecretNotApproved' } & SecretRef)
   | { readonly type: 'ApprovalIncomplete'; readonly destinations: readonly string[] }

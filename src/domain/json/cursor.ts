@@ -21,6 +21,14 @@ export interface JsonWatcher<Tag> {
   fault?(fault: JsonFault): void;
 }
 
+/** Hears where every token is, at watched positions or not, and has none of them decoded. */
+export interface JsonTap {
+  /** Offsets are in the whole document, and leave a string's quotes out. The keys of watched fields are not told. */
+  token(label: number | undefined, kind: JsonKind | 'key', start: number, end: number, isNested: boolean): void;
+  /** An object or array begins at a position with this label. */
+  open(label: number): void;
+}
+
 interface Frame<Tag> {
   readonly position: Position<Tag>;
   readonly name: string;
@@ -49,6 +57,7 @@ export class Cursor<Tag> {
   next: Position<Tag> | undefined;
   /** How many objects and arrays are open inside the innermost watched one. */
   skipped = 0;
+  #skippedLabel: number | undefined;
   #name = '';
   #frame: Frame<Tag> | undefined;
 
@@ -57,6 +66,11 @@ export class Cursor<Tag> {
     private readonly watcher: JsonWatcher<Tag>,
   ) {
     this.next = root;
+  }
+
+  /** Of the position that the next value stands at, or lies within. */
+  get label(): number | undefined {
+    return this.skipped > 0 ? this.#skippedLabel : this.next?.label;
   }
 
   reset(): void {
@@ -84,7 +98,7 @@ export class Cursor<Tag> {
   open(kind: 'object' | 'array', at: number): void {
     const position = this.#arrive(kind);
     if (!position || (position.tag === undefined && position.fields.length === 0 && !position.items)) {
-      this.skipped++;
+      if (this.skipped++ === 0) this.#skippedLabel = position?.label;
       this.next = undefined;
       return;
     }

@@ -10,6 +10,8 @@ export interface Position<Tag> {
   /** The fields again, by their first letter's place in the alphabet. */
   readonly byInitial: readonly (readonly Field<Tag>[] | undefined)[];
   readonly items?: Position<Tag> | undefined;
+  /** What a tap is told of the value here, and of all in it that has no position of its own. */
+  readonly label?: number | undefined;
 }
 
 export interface Field<Tag> {
@@ -31,7 +33,7 @@ export const foldKey = (key: string): string =>
     .replace(/[-_]|\u0307/g, '');
 
 // Every position has the same properties in the same order, which keeps the scanner's lookups monomorphic.
-const position = <Tag>({ tag, kind, fields = [], items }: Partial<Position<Tag>>): Position<Tag> => ({
+const position = <Tag>({ tag, kind, fields = [], items, label }: Partial<Position<Tag>>): Position<Tag> => ({
   tag,
   kind,
   fields,
@@ -40,6 +42,7 @@ const position = <Tag>({ tag, kind, fields = [], items }: Partial<Position<Tag>>
     return alike.length > 0 ? alike : undefined;
   }),
   items,
+  label,
 });
 
 export const anything = <const Tag = never>(tag?: Tag): Position<Tag> => position({ tag });
@@ -55,6 +58,8 @@ export function object<const Tag = never>(members: Record<string, Position<Tag>>
   });
   return position({ tag, kind: 'object', fields });
 }
+
+export const labelled = <Tag>(label: number, one: Position<Tag>): Position<Tag> => position({ ...one, label });
 
 /** The position itself, or a list of it. */
 export const oneOrMany = <Tag>(one: Position<Tag>): Position<Tag> => position({ ...one, kind: undefined, items: one });

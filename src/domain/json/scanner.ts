@@ -1,6 +1,6 @@
 import { Buffer } from 'node:buffer';
 import type { JsonLimits } from '../limits.js';
-import { Cursor, type JsonWatcher } from './cursor.js';
+import { Cursor, type JsonTap, type JsonWatcher } from './cursor.js';
 import * as grammar from './grammar.js';
 import type { Position } from './positions.js';
 import { QUOTE, skipBytes, skipWords, unescaped } from './strings.js';
@@ -29,6 +29,9 @@ const longestToken = ({ maxIdBytes }: JsonLimits): number => Math.max(maxIdBytes
  * stands at the given positions, so its memory does not depend on the document's size or key order.
  */
 export class JsonScanner<Tag> {
+  /** To be set before the first byte. */
+  tap: JsonTap | undefined;
+
   readonly #cursor: Cursor<Tag>;
   #state = START;
   /** For each open container, the state to go on in when a value in it ends. */
@@ -38,6 +41,8 @@ export class JsonScanner<Tag> {
   #offset = 0;
   /** Where the current token's text begins in this chunk. */
   #tokenStart = 0;
+  /** And where in the whole document. */
+  #tokenOffset = 0;
   /** The part of a wanted token that came in earlier chunks; null once it is too long. */
   #carried: Buffer | null | undefined;
 
@@ -59,13 +64,14 @@ export class JsonScanner<Tag> {
     const cursor = this.#cursor;
     const view = length < LARGE_CHUNK ? undefined : new DataView(bytes.buffer, bytes.byteOffset, length);
     const isChecked = this.watcher.fault !== undefined;
+    const whenSkipping = this.tap ? WHEN_WATCHING : WHEN_SKIPPING;
     let state = this.#state;
     let values = 0;
     this.#tokenStart = 0;
 
     for (let at = 0; at < length;) {
       const step = STEPS[state + (COLUMNS[bytes[at] ?? 0] ?? 0)] ?? 0;
-      const flags = step & (cursor.skipped > 0 ? WHEN_SKIPPING : WHEN_WATCHING);
+      const flags = step & (cursor.skipped > 0 ? whenSkipping : WHEN_WATCHING);
       values += step >> VALUE_SHIFT;
       state = flags === 0 ? step & STATE : this.#take(step, flags, state, bytes, at);
       at++;
@@ -94,8 +100,14 @@ export class JsonScanner<Tag> {
   /** Does what a step's flags call for, and returns the next state. */
   #take(step: number, flags: number, state: number, bytes: Buffer, at: number): number {
     if ((flags & FAULT) !== 0) this.watcher.fault?.({ kind: 'syntax', offset: this.#offset + at });
-    if ((flags & ENDS_TOKEN) !== 0) this.#endToken(tokenAt(state) ?? 'null', bytes, at);
-    if ((flags & BEGINS_TOKEN) !== 0) this.#tokenStart = bytes[at] === QUOTE ? at + 1 : at;
+    if ((flags & ENDS_TOKEN) !== 0) {
+      if (this.tap) this.#endTapped(this.tap, tokenAt(state) ?? 'null', bytes, at);
+      else this.#endToken(tokenAt(state) ?? 'null', bytes, at);
+    }
+    if ((flags & BEGINS_TOKEN) !== 0) {
+      this.#tokenStart = bytes[at] === QUOTE ? at + 1 : at;
+      this.#tokenOffset = this.#offset + this.#tokenStart;
+    }
     if ((flags & OPENS) !== 0) return this.#open(bytes[at] === 0x7b /* { */, at);
     return (flags & CLOSES) !== 0 ? this.#close(at) : step & STATE;
   }
@@ -103,6 +115,7 @@ export class JsonScanner<Tag> {
   #open(isObject: boolean, at: number): number {
     if (++this.#depth <= this.limits.maxJsonDepth) this.#containers[this.#depth] = isObject ? IN_OBJECT : IN_ARRAY;
     else this.watcher.fault?.({ kind: 'too deep' });
+    if (this.tap && this.#cursor.next?.label !== undefined) this.tap.open(this.#cursor.next.label);
     this.#cursor.open(isObject ? 'object' : 'array', at);
     return isObject ? OBJECT_BEGUN : ARRAY_BEGUN;
   }
@@ -123,6 +136,15 @@ export class JsonScanner<Tag> {
     const part = bytes.subarray(this.#tokenStart, end);
     const fits = (carried?.length ?? 0) + part.length <= longestToken(this.limits);
     this.#carried = fits ? Buffer.concat(carried ? [carried, part] : [part]) : null;
+  }
+
+  #endTapped(tap: JsonTap, token: grammar.TokenKind, bytes: Buffer, end: number): void {
+    const cursor = this.#cursor;
+    const { label } = cursor;
+    this.#endToken(token, bytes, end);
+    if (token === 'key' && cursor.next) return;
+    const isNested = cursor.skipped > 0;
+    tap.token(token !== 'key' || isNested ? label : undefined, token, this.#tokenOffset, this.#offset + end, isNested);
   }
 
   #endToken(token: grammar.TokenKind, bytes: Buffer, end: number): void {

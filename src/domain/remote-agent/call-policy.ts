@@ -3,15 +3,17 @@ import type { RpcRequest } from '../a2a/request-inspector.js';
 import type { Failure } from '../failure.js';
 import type { Configuration } from './remote-agent.js';
 
-type Policy = Pick<Configuration, 'tasks' | 'pushNotifications' | 'extraMethods'>;
+type Policy = Pick<Configuration, 'tasks' | 'pushNotifications' | 'extraMethods' | 'guardrails'>;
 
 /** What an agent's settings refuse, whoever asks. */
 export function refuseRequest(agent: Policy, request: RpcRequest): Failure | undefined {
   const { method, methodName, configuresPush } = request;
   if (configuresPush && !agent.pushNotifications) return { type: 'PushNotificationNotSupported' };
-  // Nobody knows where such a method names a task, so it could open anyone's.
+  // Nobody knows where such a method names a task, so it could open anyone's, nor how it encodes its text.
   const isStranger = !method.inProtocol && !agent.extraMethods.includes(methodName);
-  return isStranger && agent.tasks === 'private' ? { type: 'MethodNotFound' } : undefined;
+  return isStranger && (agent.tasks === 'private' || agent.guardrails.length > 0)
+    ? { type: 'MethodNotFound' }
+    : undefined;
 }
 
 /** A context belongs to the first who chooses its id. A task can only be given by the agent. */

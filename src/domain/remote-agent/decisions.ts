@@ -4,6 +4,7 @@ import type { Decision } from '../aggregate.js';
 import type { Editor } from '../credentials/approval.js';
 import { confirmed, type Confirmation } from '../credentials/confirmation.js';
 import type { Failure } from '../failure.js';
+import { mayKeepKeys } from '../guardrail/service-keys.js';
 import type { AgentId, Slug } from '../names.js';
 import { originOf } from '../network/address.js';
 import { thatChange } from '../revisions.js';
@@ -35,6 +36,8 @@ const DEFAULTS = {
   pushNotifications: true,
   extraMethods: [],
   timeouts: {},
+  guardrails: [],
+  rateLimits: {},
 } satisfies Partial<Configuration>;
 
 const confirmedIfDowngraded = (before: Location | undefined, after: Location, confirmation: Confirmation) =>
@@ -69,6 +72,8 @@ function changesBetween(before: RemoteAgent, after: Configuration): AgentChanged
     { type: 'PushNotificationsChanged', subject, pushNotifications: after.pushNotifications },
     { type: 'ExtraMethodsChanged', subject, extraMethods: after.extraMethods },
     { type: 'TimeoutsChanged', subject, timeouts: after.timeouts },
+    { type: 'RateLimitsChanged', subject, rateLimits: after.rateLimits },
+    { type: 'GuardrailsChanged', subject, guardrails: after.guardrails },
     { type: isActive ? 'AgentSwitchedOn' : 'AgentSwitchedOff', subject, isActive },
   ]);
 }
@@ -89,6 +94,7 @@ export const editAgent =
     pipe(
       credentialsFor(credentialDestinations({ ...agent, ...edit }), agent, edit, editor),
       E.map((credentials) => ({ ...agent, ...edit, ...credentials })),
+      E.tap((after) => mayKeepKeys(editor, agent.guardrails, after.guardrails)),
       E.tap((after) => confirmedIfDowngraded(agent, after, confirmation)),
       E.tap((after) => confirmed({ chosenAs: "the card's address" }, unlookedFor(agent, after, editor), confirmation)),
       E.map((after) => changesBetween(agent, after)),
@@ -117,6 +123,29 @@ export const refreshCard =
         { type: 'CardRefreshed', subject: agent.id, card },
         ...changesBetween(agent, { ...agent, ...credentials }),
       ]),
+    );
+  };
+
+/** Its sender names a revision and no address, so a move needs confirming as a refresh's does. */
+export const rollBack =
+  (
+    toRevision: number,
+    edit: AgentEdit,
+    editor: Editor,
+    confirmation: Confirmation,
+    isAttachedTo = false,
+  ): Decision<RemoteAgent, AgentEvent> =>
+  (agent) => {
+    const after = { ...agent, ...edit };
+    const hasCredentials = Boolean(edit.headers?.length) || Boolean(edit.connectionId);
+    const moves = hasCredentials || isAttachedTo ? newDestinations(agent, credentialDestinations(after)) : [];
+    const detaching = isAttachedTo ? newCallDestinations(agent, after) : [];
+    return pipe(
+      confirmed({ from: callDestinations(agent) }, [...moves, ...detaching, ...downgrades(agent, after)], confirmation),
+      E.flatMap(() => editAgent(edit, editor, confirmation)(agent)),
+      E.map((events) =>
+        events.length > 0 ? [...events, { type: 'AgentRolledBack', subject: agent.id, toRevision }] : [],
+      ),
     );
   };
 

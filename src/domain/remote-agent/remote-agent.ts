@@ -1,11 +1,13 @@
 import type { Version } from '../a2a/version.js';
 import type { Stamp } from '../aggregate.js';
 import type { ConnectionUse } from '../credentials/connection.js';
+import type { Guardrail } from '../guardrail/guardrail.js';
 import type { Timeouts } from '../limits.js';
 import type { AgentId, IdentityId, Instant, Name, Slug } from '../names.js';
 import { originOf, type Address } from '../network/address.js';
 import type { Sealed } from '../secret.js';
 import type { Header } from './headers.js';
+import type { RateLimits } from './rate-limits.js';
 
 export interface Endpoint {
   readonly version: Version;
@@ -37,9 +39,11 @@ export interface Configuration {
   readonly isActive: boolean;
   readonly tasks: TaskPrivacy;
   readonly pushNotifications: boolean;
-  /** Methods outside the protocol that may pass although tasks are private. */
+  /** Methods outside the protocol that may pass although tasks are private, or there are guardrails. */
   readonly extraMethods: readonly string[];
   readonly timeouts: Partial<Timeouts>;
+  readonly guardrails: readonly Guardrail[];
+  readonly rateLimits: RateLimits;
 }
 
 export interface RemoteAgent extends Configuration {
@@ -70,12 +74,17 @@ export type AgentChanged =
   | Sets<'TaskPrivacyChanged', 'tasks'>
   | Sets<'PushNotificationsChanged', 'pushNotifications'>
   | Sets<'ExtraMethodsChanged', 'extraMethods'>
-  | Sets<'TimeoutsChanged', 'timeouts'>;
+  | Sets<'TimeoutsChanged', 'timeouts'>
+  | Sets<'GuardrailsChanged', 'guardrails'>
+  | Sets<'RateLimitsChanged', 'rateLimits'>;
 
 type AgentRegistered = Sets<'AgentRegistered', Exclude<keyof Configuration, 'connection'>> &
   Partial<Pick<Configuration, 'connection'>> & { readonly slug: Slug };
 
-export type AgentEvent = AgentRegistered | AgentChanged | Sets<'AgentRemoved', never>;
+/** Follows the changes that a rollback made, to say that they were one. */
+type AgentRolledBack = Sets<'AgentRolledBack', never> & { readonly toRevision: number };
+
+export type AgentEvent = AgentRegistered | AgentChanged | AgentRolledBack | Sets<'AgentRemoved', never>;
 
 export function evolveAgent(agent: RemoteAgent | undefined, event: AgentEvent, stamp: Stamp): RemoteAgent | undefined {
   const { at, revision, actor } = stamp;
@@ -85,6 +94,7 @@ export function evolveAgent(agent: RemoteAgent | undefined, event: AgentEvent, s
     return { id: subject, revision, createdAt: at, updatedAt: at, cardChosenBy, connection: null, ...registration };
   }
   if (agent === undefined || event.type === 'AgentRemoved') return undefined;
+  if (event.type === 'AgentRolledBack') return { ...agent, revision, updatedAt: at };
   const { type, subject, ...change } = event;
   return { ...agent, ...change, revision, updatedAt: at, ...('cardUrl' in change && { cardChosenBy }) };
 }

@@ -34,6 +34,8 @@ export const registered = (fields = {}) => ({
   pushNotifications: true,
   extraMethods: [],
   timeouts: {},
+  guardrails: [],
+  rateLimits: {},
   ...fields,
 });
 export const registeredFromPaste = registered({ cardUrl: null });

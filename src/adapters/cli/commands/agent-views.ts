@@ -2,6 +2,7 @@ import type { ReplyOf } from '../../../application/api/routes.js';
 import type { ItemOf } from '../api-client.js';
 import type { Columns } from '../output.js';
 import { toSeconds, type Cell } from '../text.js';
+import { rateLimitsCell } from './rate-limit-flags.js';
 import { REENTER, secretCell } from './secret-flags.js';
 
 export const AGENT_COLUMNS: Columns<ItemOf<'listAgents'>> = {
@@ -23,6 +24,8 @@ export const agentFields = (agent: ReplyOf<'getAgent'>): Record<string, Cell> =>
   'Push notifications': agent.pushNotifications,
   'Extra methods': agent.extraMethods,
   Timeouts: Object.entries(agent.timeouts).map(([name, milliseconds]) => `${name} ${milliseconds}`),
+  Guardrails: agent.guardrails.map(({ name, check, action }) => `${name} (${check}: ${action})`),
+  'Rate limits': rateLimitsCell(agent.rateLimits),
   'Card source': agent.agentCardUrl === null ? 'pasted' : agent.agentCardUrl,
   Endpoints: agent.endpoints?.map(({ version, url }) => `${url} (${version})`),
   Headers: agent.headers?.map(({ name, ...header }) => `${name}:${secretCell(header)}`),

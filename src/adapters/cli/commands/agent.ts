@@ -1,9 +1,9 @@
 import { CommandError } from '../command-error.js';
-import { folderOption, repeated, type CommandGroup, type Invocation } from '../command-group.js';
+import { folderOption, repeated, wholeNumber, type CommandGroup, type Invocation } from '../command-group.js';
 import { findAgent, findFolder } from '../find.js';
 import { userConnectionCommands } from './agent-connections.js';
 import { diagnosisCommands } from './agent-diagnosis.js';
-import { changesOf, withAgentFlags, type AgentFlags } from './agent-flags.js';
+import { changesOf, confirmOriginOption, withAgentFlags, type AgentFlags } from './agent-flags.js';
 import { guardrailCommands } from './agent-guardrails.js';
 import { agentHistoryCommands, showAgentCommand } from './agent-history.js';
 import { changed, report } from './agent-report.js';
@@ -31,6 +31,15 @@ async function edit(invocation: Invocation<AgentFlags>, name: string) {
   // The body was built on what was just read, and would undo a change that someone made in between.
   const after = await api.send('editAgent', { params, body, ifMatch: before.revision });
   report(invocation, after, changed(before, after, 'Changed'));
+}
+
+async function rollBack(invocation: Invocation<Pick<AgentFlags, 'confirmOrigin'>>, name: string, revision: string) {
+  const { api, flags } = invocation;
+  const body = { revision: wholeNumber('The revision', revision), confirmOrigin: flags.confirmOrigin };
+  const params = await findAgent(api, name);
+  const before = await api.send('getAgent', { params });
+  const after = await api.send('rollBackAgent', { params, body, ifMatch: before.revision });
+  report(invocation, after, changed(before, after, 'Rolled back'));
 }
 
 const switchTo = (state: 'on' | 'off') => async (invocation: Invocation, name: string) => {
@@ -63,6 +72,13 @@ export function addAgentCommands(root: CommandGroup): void {
         'Approve sending its assets and default connection to these, which must be all of its own',
       )
       .option('--no-endpoint-url', 'Go back to the address in the card'),
+    agent
+      .command(
+        'rollback <agent> <revision>',
+        'Take an agent back to an earlier revision, without old secrets',
+        rollBack,
+      )
+      .addOption(confirmOriginOption()),
     ...diagnosisCommands(agent),
     agent.command('on <agent>', 'Let an agent be called', switchTo('on')),
     agent.command('off <agent>', 'Refuse calls to an agent, and end its open ones', switchTo('off')),

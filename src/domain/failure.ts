@@ -13,6 +13,12 @@ export type DialFailure =
 export type Doubt =
   { readonly from: readonly string[] } | { readonly chosenAs: "the card's address" | 'the token URL' };
 
+/** `isInBand` is set where the gateway is the agent, which answers such a request as JSON-RPC does: with HTTP 200. */
+export interface Malformed {
+  readonly problem: string;
+  readonly isInBand?: true;
+}
+
 type Resource = 'open calls' | 'request bytes' | 'exports';
 
 type Thing = 'organization' | 'tenant' | 'deployment' | AccessThing | CredentialThing;
@@ -46,9 +52,9 @@ export type Failure =
   | { readonly type: 'AgentInactive' }
   | { readonly type: 'VersionNotSupported'; readonly asked: string; readonly offered: readonly string[] }
   | { readonly type: 'LoopDetected' }
-  | { readonly type: 'NotJson'; readonly problem: string }
-  | { readonly type: 'InvalidRequest'; readonly problem: string }
-  | { readonly type: 'InvalidParams'; readonly problem: string }
+  | ({ readonly type: 'NotJson' } & Malformed)
+  | ({ readonly type: 'InvalidRequest' } & Malformed)
+  | ({ readonly type: 'InvalidParams' } & Malformed)
   | { readonly type: 'MethodNotFound' }
   | { readonly type: 'TaskNotFound' }
   | { readonly type: 'ContextTaken' }

@@ -9,11 +9,10 @@ import { headerOf } from '../../application/call/headers.js';
 import { RemoteCall } from '../../application/call/remote-call.js';
 import { serveCard } from '../../application/call/serve-card.js';
 import { InboundCall } from '../../application/conversation/inbound-call.js';
-import { serveDeploymentCard } from '../../application/deployment/serve-card.js';
+import { serveDeploymentCard, type Bytes } from '../../application/deployment/serve-card.js';
 import type { Trace } from '../../application/ports/trace-store.js';
 import type { HeaderMap } from '../../application/ports/upstream.js';
 import type { Soon } from '../../application/projections/memo.js';
-import type { CardBytes } from '../../application/projections/prepared-agents.js';
 import type { Services } from '../../application/services.js';
 import { continueTrace } from '../../application/traces/trace-context.js';
 import type { Failure } from '../../domain/failure.js';
@@ -32,8 +31,9 @@ type Handler = (request: Request, response: ServerResponse, visit: Visit) => voi
 interface Kind {
   readonly path: string;
   readonly trace: Trace['kind'];
+  readonly caching: string;
   call(services: Services, request: Request, visit: Visit, sink: ReplySink): RemoteCall | InboundCall;
-  card(services: Services, request: Request, visit: Visit): Soon<Omit<CardBytes, 'version'>>;
+  card(services: Services, request: Request, visit: Visit): Soon<Bytes>;
 }
 
 function versionAskedIn({ headers, query }: Request): string | undefined {
@@ -53,12 +53,16 @@ const KINDS: readonly Kind[] = [
   {
     path: REMOTE_AGENT_PATH,
     trace: 'call',
-    call: (services, request, visit, sink) => new RemoteCall(services, visit, refIn(request), versionAskedIn(request), sink),
+    caching: 'private',
+    call: (services, request, visit, sink) =>
+      new RemoteCall(services, visit, refIn(request), versionAskedIn(request), sink),
     card: (services, request, visit) => serveCard(services, visit, refIn(request), versionAskedIn(request)),
   },
   {
     path: DEPLOYMENT_PATH,
     trace: 'inbound',
+    // A release shows in the card at once.
+    caching: 'private, max-age=0',
     call: (services, request, visit, sink) => new InboundCall(services, visit, refIn(request), sink),
     card: (services, request, visit) => serveDeploymentCard(services, visit, refIn(request), versionAskedIn(request)),
   },
@@ -82,9 +86,10 @@ const card =
         logIfOurs(services.log, outcome.left, visit.context.traceId);
         return sendRpcError(response, outcome.left, visit.context.traceId);
       }
-      const { bytes, etag } = outcome.right;
+      const { bytes, etag, modified } = outcome.right;
       const vary = response.hasHeader('vary') ? 'A2A-Version, Authorization, Origin' : 'A2A-Version, Authorization';
-      const headers = ['etag', etag, 'vary', vary, 'cache-control', 'private'];
+      const headers = ['etag', etag, 'vary', vary, 'cache-control', kind.caching];
+      if (modified !== undefined) headers.push('last-modified', modified);
       if (request.headers['if-none-match']?.includes(etag)) return void response.writeHead(304, headers).end();
       headers.push('content-type', 'application/json', 'content-length', String(bytes.length));
       response.writeHead(200, headers).end(bytes);

@@ -16,5 +16,6 @@ export const CONVERSATION_ERRORS: ErrorTable<ConversationFailure> = {
   TaskNotCancelable: [200, 'The task has been canceled already.', -32002],
   UnsupportedOperation: [200, (f) => `This is not supported: ${f.problem}.`, -32004],
   ExtendedCardNotConfigured: [200, 'The agent has no extended card.', -32007],
+  ContentTypeNotSupported: [200, 'Send application/json, in UTF-8 and not compressed.', -32005],
   DiskNearlyFull: [503, "The gateway's disk is nearly full, so it takes no new conversations. Tell its operator."],
 };

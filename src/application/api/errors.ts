@@ -1,4 +1,4 @@
-import type { Failure } from '../../domain/failure.js';
+import type { Failure, Malformed } from '../../domain/failure.js';
 import { ACCESS_ERRORS } from './access-errors.js';
 import { CONVERSATION_ERRORS } from './conversation-errors.js';
 import { CREDENTIAL_ERRORS } from './credential-errors.js';
@@ -7,6 +7,8 @@ import { GUARDRAIL_ERRORS } from './guardrail-errors.js';
 
 /** JSON-RPC's code for a server's own errors. The protocol assigns none to most of what a gateway refuses. */
 const SERVER_ERROR = -32000;
+
+const malformed = ({ isInBand }: Malformed): number => (isInBand ? 200 : 400);
 
 const TABLE: ErrorTable<Failure> = {
   ...ACCESS_ERRORS,
@@ -54,19 +56,19 @@ const TABLE: ErrorTable<Failure> = {
     -32009,
   ],
   LoopDetected: [508, 'The x-gatehouse-hop header shows that the request is in a loop, or is malformed.'],
-  NotJson: [400, (f) => `The body is not JSON: ${f.problem}.`, -32700],
-  InvalidRequest: [400, (f) => `Invalid request: ${f.problem}.`, -32600],
-  InvalidParams: [400, (f) => `Invalid params: ${f.problem}.`, -32602],
+  NotJson: [malformed, (f) => `The body is not JSON: ${f.problem}.`, -32700],
+  InvalidRequest: [malformed, (f) => `Invalid request: ${f.problem}.`, -32600],
+  InvalidParams: [malformed, (f) => `Invalid params: ${f.problem}.`, -32602],
   MethodNotFound: [
     200,
-    "Method not found: it is not part of A2A. An editor can list it in the agent's extraMethods.",
+    "Method not found: it is not part of A2A. An editor can list it in a remote agent's extraMethods.",
     -32601,
   ],
   TaskNotFound: [200, 'Task not found.', -32001],
   ContextTaken: [200, 'That contextId belongs to another caller. Choose another, or leave it out.', -32602],
   PushNotificationNotSupported: [
     200,
-    'Push notifications are switched off for this agent. Stream or poll instead.',
+    'Push notifications are not supported for this agent. Stream or poll instead.',
     -32003,
   ],
   CallerLeft: [499, 'The caller closed the connection before the reply was complete.'],

@@ -1,6 +1,6 @@
 import { isLeft, left, map, right } from 'fp-ts/lib/Either.js';
 import { isVisibleTo } from '../../domain/conversation/decisions.js';
-import type { List } from '../../domain/conversation/request.js';
+import { UNREADABLE_TIME, type List } from '../../domain/conversation/request.js';
 import { fromStore } from '../effects.js';
 import type { ConversationQuery } from '../ports/conversation-index.js';
 import { writeCurrent } from './answer-task.js';
@@ -10,7 +10,9 @@ import { findConversations, placeIn } from './find-conversations.js';
 import { taskIdOf } from './ids.js';
 import type { Answering } from './write-task.js';
 
-async function queryOf(audience: Audience, { contextId, state, since }: List): Outcome<ConversationQuery> {
+async function queryOf(audience: Audience, { contextId, state, ...list }: List): Outcome<ConversationQuery> {
+  const since = list.since === undefined ? undefined : Date.parse(list.since);
+  if (Number.isNaN(since)) return left(UNREADABLE_TIME);
   const { deploymentId, ownerId, services } = audience;
   const query = {
     deploymentId,

@@ -55,10 +55,14 @@ export class InboundCall implements Supervised {
   open(): boolean {
     const { services, visit } = this;
     const reached = reachDeployment(services.journals, visit.principal, this.ref);
-    const outcome = isLeft(reached)
+    const isUnreadable = refuseEncoding(
+      headerOf(visit.headers, 'content-type'),
+      headerOf(visit.headers, 'content-encoding'),
+    );
+    const refusal: Failure | undefined = isLeft(reached)
       ? reached.left
-      : (refuseEncoding(headerOf(visit.headers, 'content-type'), headerOf(visit.headers, 'content-encoding')) ??
-        services.openCalls.enter(this, visit.principal.actor.id));
+      : isUnreadable && { type: 'ContentTypeNotSupported' };
+    const outcome = refusal ?? services.openCalls.enter(this, visit.principal.actor.id);
     if ('type' in outcome) this.fail(outcome);
     else {
       this.#seat = outcome;
@@ -119,7 +123,10 @@ export class InboundCall implements Supervised {
       this.fail({ type: 'InternalError' });
     }
     await this.#turn?.ended;
-    this.#trace.gatewayMicros = Math.max(0, Math.round((performance.now() - startedAt) * 1000) - (this.#trace.upstreamMicros ?? 0));
+    this.#trace.gatewayMicros = Math.max(
+      0,
+      Math.round((performance.now() - startedAt) * 1000) - (this.#trace.upstreamMicros ?? 0),
+    );
     this.#close();
   }
 
@@ -130,7 +137,12 @@ export class InboundCall implements Supervised {
     if (isLeft(inspected)) return inspected;
     const { methodName, taskIds, contextIds } = inspected.right;
     const version = versionOf(methodName);
-    [trace.method, trace.version, trace.taskId, trace.contextId] = [methodName, version, taskIds[0] ?? null, contextIds[0] ?? null];
+    [trace.method, trace.version, trace.taskId, trace.contextId] = [
+      methodName,
+      version,
+      taskIds[0] ?? null,
+      contextIds[0] ?? null,
+    ];
 
     const body: unknown = JSON.parse(decoder.decode(Buffer.concat(this.#body.take())));
     await breathe(trace.requestBytes);
@@ -160,7 +172,8 @@ export class InboundCall implements Supervised {
 
   #audience() {
     const { services, visit, ref } = this;
-    const reach = () => (this.#refusal ? left(this.#refusal) : reachDeployment(services.journals, visit.principal, ref));
+    const reach = () =>
+      this.#refusal ? left(this.#refusal) : reachDeployment(services.journals, visit.principal, ref);
     return map(({ tenant, folderKey, deployment }: Pick<Audience, 'tenant' | 'folderKey' | 'deployment'>): Audience => {
       const { actor } = visit.principal;
       this.#trace.agentRevision = deployment.revision;
@@ -184,7 +197,10 @@ export class InboundCall implements Supervised {
   #makeRoom(bytes: number): void {
     const [limit, seat] = [this.services.limits.maxRequestBytes, this.#seat];
     if (!seat || bytes <= seat.bytes) return;
-    const refusal = bytes > limit ? ({ type: 'TooLarge', what: 'The request body', limit, unit: 'bytes' } as const) : this.services.openCalls.hold(seat, bytes);
+    const refusal =
+      bytes > limit
+        ? ({ type: 'TooLarge', what: 'The request body', limit, unit: 'bytes' } as const)
+        : this.services.openCalls.hold(seat, bytes);
     if (refusal) this.fail(refusal);
   }
 

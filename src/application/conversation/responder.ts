@@ -12,6 +12,11 @@ const PING_MS = 15_000;
 const JSON_TYPE = ['content-type', 'application/json'];
 const STREAM = ['content-type', 'text/event-stream', 'cache-control', 'no-store', 'x-accel-buffering', 'no'];
 
+const inBand = (failure: Failure): Failure =>
+  failure.type === 'NotJson' || failure.type === 'InvalidRequest' || failure.type === 'InvalidParams'
+    ? { ...failure, isInBand: true }
+    : failure;
+
 /** Writes JSON-RPC results to a caller, at the caller's pace. After the reply has ended, nothing here has effect. */
 export class Responder {
   isOver = false;
@@ -39,7 +44,8 @@ export class Responder {
 
   /** Adds to the JSON of a result. */
   write(json: string): void {
-    if (!this.#isInResult) this.#unsent += `${this.#isStream ? 'data: ' : ''}{"jsonrpc":"2.0","id":${this.rpcId},"result":`;
+    if (!this.#isInResult)
+      this.#unsent += `${this.#isStream ? 'data: ' : ''}{"jsonrpc":"2.0","id":${this.rpcId},"result":`;
     this.#isInResult = true;
     if ((this.#unsent += json).length > SMALL_BYTES) this.#send();
   }
@@ -54,14 +60,16 @@ export class Responder {
     if (this.full) await this.full;
     if (this.isOver) return;
     const last = Buffer.from(this.#unsent);
-    if (this.trace.status === 0) this.sink.head((this.trace.status = 200), [...JSON_TYPE, 'content-length', String(last.length)]);
+    if (this.trace.status === 0)
+      this.sink.head((this.trace.status = 200), [...JSON_TYPE, 'content-length', String(last.length)]);
     this.trace.replyBytes += last.length;
     this.isOver = true;
     this.sink.end(last);
   }
 
-  fail(failure: Failure): void {
+  fail(cause: Failure): void {
     if (this.isOver) return;
+    const failure = inBand(cause);
     // A stream that the gateway ends is told why.
     if (this.#isStream && this.trace.status !== 0 && !this.#isInResult && failure.type !== 'CallerLeft') {
       this.sink.chunk(Buffer.from(errorEventOf(failure, this.trace.traceId, this.rpcId)));
@@ -80,7 +88,8 @@ export class Responder {
 
   tick(now: number): void {
     if (this.full) {
-      if (now - this.#wroteAt > this.services.limits.timeouts.idleMs) this.fail({ type: 'CallerTooSlow', doing: 'reading the reply' });
+      if (now - this.#wroteAt > this.services.limits.timeouts.idleMs)
+        this.fail({ type: 'CallerTooSlow', doing: 'reading the reply' });
     } else if (this.#isStream && this.trace.status !== 0 && !this.#isInResult && now - this.#wroteAt > PING_MS) {
       this.#unsent = ':\n\n';
       this.#send();

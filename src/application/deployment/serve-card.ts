@@ -11,14 +11,17 @@ import type { Services } from '../services.js';
 import { noteFailure } from '../traces/new-trace.js';
 import type { DeploymentRef } from './locate.js';
 
-type Bytes = Omit<CardBytes, 'version'>;
+export interface Bytes extends Omit<CardBytes, 'version'> {
+  /** As HTTP writes a time. */
+  readonly modified?: string;
+}
 
 /** Once for each revision and form. */
 const written = new WeakMap<Deployment, Partial<Record<keyof ReturnType<typeof cardsOf>, Bytes>>>();
 
-function bytesOf(card: object): Bytes {
+function bytesOf(card: object, { updatedAt }: Deployment): Bytes {
   const bytes = Buffer.from(JSON.stringify(card));
-  return { bytes, etag: `"${sha256(bytes).slice(0, 32)}"` };
+  return { bytes, etag: `"${sha256(bytes).slice(0, 32)}"`, modified: new Date(updatedAt).toUTCString() };
 }
 
 /** `version` is matched exactly. Reading a card is not a call, so only a refusal is traced. */
@@ -40,5 +43,5 @@ export function serveDeploymentCard(
   const known = written.get(deployment) ?? {};
   written.set(deployment, known);
   const url = () => deploymentUrl(services.publicUrl(), tenant.path, folderKey, deployment.id);
-  return right((known[form] ??= bytesOf(cardsOf(deployment, url())[form])));
+  return right((known[form] ??= bytesOf(cardsOf(deployment, url())[form], deployment)));
 }

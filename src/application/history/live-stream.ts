@@ -65,13 +65,15 @@ export class LiveStream<State, Event extends DomainEvent> extends Stream<State, 
     }
     if (E.isRight(outcome) && outcome.right === 'committed') {
       for (const event of events) {
-        const applied = this.apply(event);
+        const applied = this.applyOwn(event);
         if (E.isLeft(applied)) return applied;
       }
       return outcome;
     }
     // A commit that was not acknowledged may have landed all the same, so the stream's tail has the last word.
-    return E.flatMap(await this.#catchUp(events[0]?.id), (landed) => (landed ? E.right('committed' as const) : outcome));
+    return E.flatMap(await this.#catchUp(events[0]?.id), (landed) =>
+      landed ? E.right('committed' as const) : outcome,
+    );
   }
 
   /** Applies what the store has beyond the state, and says whether the event with that id was among it. */

@@ -66,23 +66,30 @@ export class Stream<State, Event extends DomainEvent> {
     });
   }
 
-  /** New events and replayed ones both come through here, so a restart cannot arrive at a different state. */
+  /** For an event that the store gives. */
   apply(stored: StoredEvent): Either<Failure, void> {
     const link = { stream: this.name, revision: this.revision + 1, previous: this.#lastHash };
     const opened = openEnvelope(this.keys, stored, link);
-    if (isLeft(opened)) return opened;
+    return isLeft(opened) ? opened : this.#fold(opened.right, stored.hash);
+  }
 
-    const { type, schemaVersion, entity, data, at, actor } = opened.right;
+  /** For one that `chain` has just made. It too is read from its text, so a restart cannot arrive at a different state. */
+  protected applyOwn({ text, hash }: StoredEvent): Either<Failure, void> {
+    return this.#fold(JSON.parse(text) as Envelope, hash);
+  }
+
+  #fold(envelope: Envelope, hash: string): Either<Failure, void> {
+    const { type, schemaVersion, entity, data, at, actor } = envelope;
     if (this.aggregate.schemaVersions[type as Event['type']] !== schemaVersion) {
-      return left(damaged(link, 'was written by a newer version of Gatehouse'));
+      return left(damaged(envelope, 'was written by a newer version of Gatehouse'));
     }
     // The MAC shows that `chain` wrote this, from an event of this type and schema.
     const event = { type, subject: entity.id, ...data } as Event;
     this.aggregate.evolve(this.state, event, { at, actor, revision: entity.revision });
-    this.revision = link.revision;
-    this.#lastHash = stored.hash;
+    this.revision = envelope.revision;
+    this.#lastHash = hash;
     this.#entityRevisions.set(entity.id, entity.revision);
-    this.applied?.(event, this.state, opened.right);
+    this.applied?.(event, this.state, envelope);
     return right(undefined);
   }
 }

@@ -6,4 +6,5 @@ export type ConversationFailure =
   | { readonly type: 'TaskNotCancelable' }
   | { readonly type: 'UnsupportedOperation'; readonly problem: string }
   | { readonly type: 'ExtendedCardNotConfigured' }
+  | { readonly type: 'ContentTypeNotSupported' }
   | { readonly type: 'DiskNearlyFull' };

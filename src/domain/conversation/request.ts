@@ -23,8 +23,8 @@ export interface List {
   readonly pageToken: string;
   readonly contextId: string | undefined;
   readonly state: TaskState | undefined;
-  /** In milliseconds since 1970. */
-  readonly since: number | undefined;
+  /** It has the form of a time, and may be none that exists. */
+  readonly since: string | undefined;
   readonly historyLength: number | undefined;
 }
 
@@ -40,6 +40,12 @@ export type Request =
 
 /** The reply takes the form that the method's name belongs to. */
 export const versionOf = (methodName: string): Version => (methodName.includes('/') ? '0.3' : '1.0');
+
+const TIME = /^\d{4}-.{1,40}(Z|[+-]\d\d:\d\d)$/i;
+export const UNREADABLE_TIME: Failure = {
+  type: 'InvalidParams',
+  problem: 'statusTimestampAfter must be a time with its zone',
+};
 
 const invalid = (problem: string) => left<Failure>({ type: 'InvalidParams', problem });
 
@@ -76,17 +82,11 @@ function readSend(verb: Send['verb'], params: JsonObject, limits: JsonLimits): E
 }
 
 function readList(request: JsonObject, params: JsonObject): Either<Failure, Request> {
-  const [status, after] = [field(params, 'status'), field(params, 'statusTimestampAfter', 'status_timestamp_after')];
+  const [status, since] = [field(params, 'status'), field(params, 'statusTimestampAfter', 'status_timestamp_after')];
   const state = stateNamed(status);
   if (!state && status !== undefined && status !== 'TASK_STATE_UNSPECIFIED')
     return invalid('status must be a task state');
-  const since =
-    after === undefined
-      ? undefined
-      : typeof after === 'string' && /^\d{4}-.*(Z|[+-]\d\d:\d\d)$/i.test(after)
-        ? Date.parse(after)
-        : NaN;
-  if (Number.isNaN(since)) return invalid('statusTimestampAfter must be a time with its zone');
+  if (since !== undefined && !(typeof since === 'string' && TIME.test(since))) return left(UNREADABLE_TIME);
   const contextId = idIn(params, 'contextId', 'context_id');
   return flatMap(readListRequest(request), ({ pageSize, pageToken }) =>
     flatMap(historyLengthIn(params), (historyLength) =>

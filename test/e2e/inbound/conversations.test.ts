@@ -243,9 +243,10 @@ test('a bad request is refused with its cause, and nothing of it is kept', async
     [message({ messageId: undefined }), 'messageId must be given'],
     [rpc('message/send', {}), 'params.message must be given'],
   ];
-  for (const [request, words] of cases) expectRefusal(await ada.post(request), 400, 'INVALID_PARAMS', words);
-  expectRefusal(await ada.post({ ...message(), jsonrpc: '1.0' }), 400, 'INVALID_REQUEST');
-  expectRefusal(await ada.post('{"jsonrpc":'), 400, 'NOT_JSON');
+  for (const [request, words] of cases) expectRefusal(await ada.post(request), 200, 'INVALID_PARAMS', words);
+  expectRefusal(await ada.post({ ...message(), jsonrpc: '1.0' }), 200, 'INVALID_REQUEST');
+  expectRefusal(await ada.post('{"jsonrpc":'), 200, 'NOT_JSON');
+  expectRpcError(await ada.post(message(), { 'content-type': 'text/plain' }), -32005);
   expectRefusal(await ada.post(message({ messageId: 'x'.repeat(257) })), 413, 'TOO_LARGE');
   expect((await ada.list()).totalSize).toBe(0);
   expect((await scene.admin.get('/status')).body.openCalls).toBe(0);

@@ -54,7 +54,13 @@ export function openSqlite(path: string, access: Access, minFreeBytes: number): 
 
     log() {
       // Each write is synced before it is acknowledged.
-      const pragmas = ['synchronous = FULL', 'fullfsync = ON', 'secure_delete = ON'];
+      const pragmas = [
+        'synchronous = FULL',
+        'fullfsync = ON',
+        'secure_delete = ON',
+        'cache_size = -32768',
+        'wal_autocheckpoint = 8000',
+      ];
       return Promise.resolve(
         (log ??= new SqliteDatabase({ path: events, pragmas, migrations: LOG_MIGRATIONS, readOnly })),
       );

@@ -3,6 +3,7 @@ import { load } from './load.js';
 import { AGENTS, CALLERS, send } from './payloads.js';
 import { cpuSecondsAtRest, residentBytes } from './processes.js';
 import { startGatehouse } from './subjects.js';
+import { callsBesideQueries, exporting, growTraces, growTracesOnPostgres, printTracePages } from './traces.js';
 
 const TASKS = 1_000_000;
 
@@ -16,13 +17,10 @@ async function restart(subject) {
   return `${whole(median(times))} ms, ${whole(residentBytes(subject.pid) / 1e6)} MB`;
 }
 
-async function pageTimes(subject, pages) {
-  const [{ agentId, callerId, traceId }] = (await subject.api('GET', '/traces?limit=1')).items;
+async function pageTimes(subject) {
   const times = [];
-  for (const [, pathOf] of pages) {
-    const path = pathOf({ folder: subject.folder, agentId, callerId, traceId });
-    times.push(await milliseconds(() => subject.api('GET', path), 101));
-  }
+  for (const [, pathOf] of CONFIGURATION_PAGES)
+    times.push(await milliseconds(() => subject.api('GET', pathOf(subject)), 101));
   return times;
 }
 
@@ -31,30 +29,20 @@ const CONFIGURATION_PAGES = [
   ['Search of agents', ({ folder }) => `${folder}/agents?search=agent-99&limit=1`],
   ["An agent's history", ({ folder }) => `${folder}/agents/agent-50/history`],
 ];
-const TRACE_PAGES = [
-  ['Traces', () => '/traces'],
-  ['Traces of an agent', ({ agentId }) => `/traces?agentId=${agentId}&limit=5`],
-  ['Traces of a caller', ({ callerId }) => `/traces?callerId=${callerId}&limit=5`],
-  ['One trace by id', ({ traceId }) => `/traces?traceId=${traceId}`],
-];
 
 /** Sets a full gateway against a new one. Both are filled through the API and by real calls. */
 export async function scale(agent, { rounds, seconds }) {
-  const call = (subject, count) => load(subject, send(), { connections: 32, count });
   const owning = await startGatehouse(agent);
-  await call(owning, TASKS / 100);
-  const fewTraces = await pageTimes(owning, TRACE_PAGES);
-  const startWithFew = await restart(owning);
-  await call(owning, TASKS - TASKS / 100);
-  const manyTraces = await pageTimes(owning, TRACE_PAGES);
+  let startWithFew;
+  const tracePages = await growTraces(owning, TASKS, async () => (startWithFew = await restart(owning)));
   const startWithMany = await restart(owning);
 
   const small = await startGatehouse(agent, { agents: 100, tokens: 1000 });
   const registered = await startGatehouse(agent, { agents: 10_000, tokens: 100_000 });
   const configurationPages = [];
   for (const subject of [small, registered]) {
-    await call(subject, 100);
-    configurationPages.push(await pageTimes(subject, CONFIGURATION_PAGES));
+    await load(subject, send(), { connections: 32, count: 100 });
+    configurationPages.push(await pageTimes(subject));
   }
   await small.stop();
   const startWhenRegistered = await restart(registered);
@@ -70,12 +58,13 @@ export async function scale(agent, { rounds, seconds }) {
   row(['10,000 agents and 100,000 tokens', share(full[0]), startWhenRegistered]);
 
   const page = table('Median milliseconds for a page', ['List', 'A hundredth of the data', 'All of it']);
-  const [few, many] = [
-    [...configurationPages[0], ...fewTraces],
-    [...configurationPages[1], ...manyTraces],
-  ];
-  [...CONFIGURATION_PAGES, ...TRACE_PAGES].forEach(([title], n) =>
-    page([title, few[n].toFixed(2), many[n].toFixed(2)]),
-  );
+  const [few, many] = configurationPages;
+  CONFIGURATION_PAGES.forEach(([title], n) => page([title, few[n].toFixed(2), many[n].toFixed(2)]));
+  printTracePages('SQLite', tracePages);
+  await callsBesideQueries(owning, seconds);
   await Promise.all(subjects.map((subject) => subject.stop()));
+
+  const server = process.env.GATEHOUSE_TEST_POSTGRES;
+  if (server) printTracePages('PostgreSQL', await growTracesOnPostgres(agent, TASKS, server));
+  await exporting(agent, { rounds, seconds });
 }

@@ -5,6 +5,7 @@ const { env } = process;
 const OPTIONAL = [
   ['The suites on PostgreSQL', env.GATEHOUSE_TEST_POSTGRES, 'GATEHOUSE_TEST_POSTGRES names no server'],
   ['The suites on a real Vault', !spawnSync('vault', ['version']).error, 'vault is not on the PATH'],
+  ['The checks of the metrics by promtool', !spawnSync('promtool', ['--version']).error, 'it is not on the PATH'],
   ['The public cards', env.GATEHOUSE_TEST_CARDS, 'GATEHOUSE_TEST_CARDS names no folder of them'],
 ];
 

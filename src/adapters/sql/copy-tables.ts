@@ -3,6 +3,7 @@ import type { Backend } from './backend.js';
 import { pages, statement, type Database } from './database.js';
 import type { LogTables } from './log-tables.js';
 import type { BlockTable } from './traces/block-table.js';
+import { Tally } from './traces/tally.js';
 import { blockOf, traceOf, type Row } from './traces/trace-blocks.js';
 
 /** Told how many more things have been copied. */
@@ -72,9 +73,13 @@ export async function copyTraces(from: Backend, to: Backend, installationId: str
   let target: BlockTable | undefined;
   try {
     target = await to.traces(installationId);
-    const { codes } = target;
+    const [{ codes }, tally] = [target, new Tally()];
     for await (const blocks of tracesIn(source)) {
-      await target.insert(blocks.map((traces) => blockOf(traces, codes)));
+      tally.add(blocks.flat());
+      await target.insert(
+        blocks.map((traces) => blockOf(traces, codes)),
+        tally.take(codes),
+      );
       copied(blocks.flat().length);
     }
   } finally {

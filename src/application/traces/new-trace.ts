@@ -1,12 +1,13 @@
 import type { Failure } from '../../domain/failure.js';
 import { describeFailure, detailOf } from '../api/errors.js';
+import type { RecordedTrace } from '../ports/span-exporter.js';
 import type { Trace } from '../ports/trace-store.js';
 import type { Principal } from '../projections/directory.js';
 import type { Placed } from '../projections/prepared-agents.js';
 import type { TraceContext } from './trace-context.js';
 
 /** A trace that is still being filled in. */
-export type OpenTrace = { -readonly [Field in keyof Trace]: Trace[Field] };
+export type OpenTrace = { -readonly [Field in keyof RecordedTrace]: RecordedTrace[Field] };
 
 export const newTrace = (
   kind: Trace['kind'],
@@ -17,6 +18,7 @@ export const newTrace = (
   traceId: context.traceId,
   spanId: context.spanId,
   parentSpanId: context.parentSpanId,
+  sampled: context.sampled,
   at,
   kind,
   tenantId: tenant.id,

@@ -1,3 +1,5 @@
+import { getTraceStatistics } from './get-statistics.js';
+import { getTrace } from './get-trace.js';
 import { listTraces } from './list-traces.js';
 
-export const traceUseCases = { listTraces };
+export const traceUseCases = { listTraces, getTraceStatistics, getTrace };

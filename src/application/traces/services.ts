@@ -1,3 +1,4 @@
+import type { Metrics } from '../ports/metrics.js';
 import type { PathProbe } from '../ports/path-probe.js';
 import type { TraceRecorder } from './trace-recorder.js';
 
@@ -5,4 +6,5 @@ import type { TraceRecorder } from './trace-recorder.js';
 export interface TraceServices {
   readonly pathProbe: PathProbe;
   readonly traces: TraceRecorder;
+  readonly metrics: Metrics;
 }

@@ -1,19 +1,25 @@
 import { messageOf } from '../effects.js';
 import type { Log } from '../ports/log.js';
-import type { Trace, TraceQuery, TraceStore } from '../ports/trace-store.js';
+import type { RecordedTrace, SpanExporter } from '../ports/span-exporter.js';
+import type { StatisticsQuery, TraceQuery, TraceStore } from '../ports/trace-store.js';
+import { CallCounts } from './call-counts.js';
 
 /** Small enough for a trace to be gone before the garbage collector has to move it. */
 const BATCH_SIZE = 64;
 const BATCH_DELAY_MS = 250;
 const MAX_UNSTORED = 100_000;
 
-/** Writes traces in batches, behind the calls' backs. If the store cannot keep up, traces are dropped, never calls. */
+/**
+ * Stores, counts and exports traces in batches, behind the calls' backs. If the store cannot keep up, traces are
+ * dropped, never calls.
+ */
 export class TraceRecorder {
   dropped = 0;
   /** Requests with no valid token, which are counted and not stored. */
   unauthenticated = 0;
 
-  #batch: Trace[] = [];
+  readonly #counts = new CallCounts();
+  #batch: RecordedTrace[] = [];
   #unstored = 0;
   #timer: NodeJS.Timeout | undefined;
   #writes: Promise<unknown> = Promise.resolve();
@@ -22,14 +28,10 @@ export class TraceRecorder {
   constructor(
     private readonly store: TraceStore,
     private readonly log: Log,
+    readonly exporter?: SpanExporter,
   ) {}
 
-  record(trace: Trace): void {
-    if (this.#unstored >= MAX_UNSTORED) {
-      this.dropped++;
-      return;
-    }
-    this.#unstored++;
+  record(trace: RecordedTrace): void {
     if (this.#batch.push(trace) >= BATCH_SIZE) this.#handOver();
     this.#timer ??= setTimeout(() => void this.flush(), BATCH_DELAY_MS).unref();
   }
@@ -53,12 +55,30 @@ export class TraceRecorder {
     return this.store.list(query);
   }
 
+  async statistics(query: StatisticsQuery) {
+    await this.flush();
+    return this.store.statistics(query);
+  }
+
+  /** Of every trace recorded so far, whether or not the store took it. */
+  counts(): CallCounts {
+    this.#handOver();
+    return this.#counts;
+  }
+
   #handOver(): void {
-    const count = this.#batch.length;
+    const [batch, count] = [this.#batch, this.#batch.length];
     if (count === 0) return;
-    // As a promise's executor, a store that throws counts as one that rejects.
-    const stored = new Promise<void>((resolve) => resolve(this.store.append(this.#batch)));
     this.#batch = [];
+    this.#counts.add(batch);
+    this.exporter?.offer(batch);
+    if (this.#unstored >= MAX_UNSTORED) {
+      this.dropped += count;
+      return;
+    }
+    this.#unstored += count;
+    // As a promise's executor, a store that throws counts as one that rejects.
+    const stored = new Promise<void>((resolve) => resolve(this.store.append(batch)));
     const accounted = this.#account(stored, count);
     this.#writes = this.#writes.then(() => accounted);
   }

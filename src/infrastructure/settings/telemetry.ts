@@ -1,3 +1,1 @@
-export const TELEMETRY_SETTINGS = {};
-
 export const TELEMETRY_SECRETS = ['metricsToken'] as const;

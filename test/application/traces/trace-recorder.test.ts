@@ -1,19 +1,21 @@
 import { expect, test, vi } from 'vitest';
 import { TraceRecorder } from '../../../src/application/traces/trace-recorder.js';
+import { trace } from '../../contract/trace-store.js';
 
 test('while the store is stalled the queue is bounded and drops are counted; afterwards it takes traces again', async () => {
   let [stored, resume] = [0, undefined];
   const stall = new Promise((resolve) => (resume = resolve));
   const recorder = new TraceRecorder({ append: (batch) => stall.then(() => (stored += batch.length)) }, {});
 
-  const offered = 500_000;
-  for (let count = 0; count < offered; count++) recorder.record({});
+  const [offered, one] = [500_000, trace(0)];
+  for (let count = 0; count < offered; count++) recorder.record(one);
   resume();
   await recorder.flush();
   expect(stored).toBeLessThan(offered / 2);
   expect(recorder.dropped).toBe(offered - stored);
+  expect(recorder.counts().byKind.get('call').requests.get('message/send').get('OK')).toBe(offered);
 
-  recorder.record({});
+  recorder.record(trace(0));
   await recorder.flush();
   expect(recorder.dropped).toBe(offered - (stored - 1));
 });
@@ -25,7 +27,7 @@ test.each([
   const log = { warn: vi.fn() };
   const recorder = new TraceRecorder({ append }, log);
   for (let count = 0; count < 3; count++) {
-    recorder.record({});
+    recorder.record(trace(0));
     await recorder.flush();
   }
   expect(recorder.dropped).toBe(3);
@@ -33,6 +35,7 @@ test.each([
 });
 
 test('a lone trace is stored without anyone asking for it', async () => {
-  const batch = await new Promise((append) => new TraceRecorder({ append }, {}).record({ traceId: 'lone' }));
-  expect(batch).toEqual([{ traceId: 'lone' }]);
+  const lone = trace(0);
+  const batch = await new Promise((append) => new TraceRecorder({ append }, {}).record(lone));
+  expect(batch).toEqual([lone]);
 });

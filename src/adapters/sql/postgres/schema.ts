@@ -14,9 +14,14 @@ const MIGRATIONS = [
    ${LOG_TABLES}
    CREATE TABLE owners (key ${KEY}, destination ${KEY}, owner TEXT NOT NULL, PRIMARY KEY (key, destination));
    CREATE TABLE trace_blocks (
-     id ${SERIAL}, earliest BIGINT NOT NULL, latest BIGINT NOT NULL, terms TEXT[] COLLATE "C" NOT NULL, rows TEXT NOT NULL);
-   CREATE INDEX trace_blocks_by_term ON trace_blocks USING gin (terms);
-   CREATE TABLE trace_runs (id BIGINT PRIMARY KEY, earliest BIGINT NOT NULL, latest BIGINT NOT NULL, bytes BIGINT NOT NULL);`,
+     id ${SERIAL}, earliest BIGINT NOT NULL, latest BIGINT NOT NULL, terms INTEGER[] NOT NULL, rows TEXT NOT NULL);
+   ALTER TABLE trace_blocks ALTER terms SET STORAGE MAIN;
+   CREATE INDEX trace_blocks_by_term ON trace_blocks USING gin (terms) WITH (gin_pending_list_limit = 256);
+   CREATE TABLE trace_runs (id BIGINT PRIMARY KEY, earliest BIGINT NOT NULL, latest BIGINT NOT NULL, bytes BIGINT NOT NULL);
+   CREATE TABLE trace_rollups (
+     minute INTEGER, agent ${KEY}, bucket SMALLINT, tenant ${KEY} NOT NULL, folder ${KEY} NOT NULL,
+     calls INTEGER NOT NULL, failures INTEGER NOT NULL, PRIMARY KEY (minute, agent, bucket));
+   CREATE TABLE trace_rollup_sizes (minute INTEGER PRIMARY KEY, bytes BIGINT NOT NULL);`,
 ];
 
 export const FORMAT = MIGRATIONS.length;

@@ -1,8 +1,6 @@
 import type { Trace } from '../../../application/ports/trace-store.js';
 import type { Block, Code, Codes } from './block-table.js';
-
-/** The end of a trace id is its most random part. A block that has the term may still lack the trace. */
-export const traceTerm = (traceId: string): string => `t${traceId.slice(-5)}`;
+import { termsOf } from './trace-terms.js';
 
 /** The order of these is the stored format. */
 const rowOf = (trace: Trace, codes: Codes) =>
@@ -36,6 +34,22 @@ const rowOf = (trace: Trace, codes: Codes) =>
 
 export type Row = ReturnType<typeof rowOf>;
 
+/** Where a row has what searches look at. */
+export const COLUMN = {
+  tenant: 0,
+  folder: 1,
+  agent: 2,
+  caller: 3,
+  at: 6,
+  traceId: 7,
+  kind: 10,
+  method: 12,
+  taskId: 14,
+  contextId: 15,
+  outcome: 17,
+  guardrails: 24,
+} as const;
+
 export function blockOf(traces: readonly Trace[], codes: Codes): Block {
   const rows = traces.map((trace) => rowOf(trace, codes));
   const times = traces.map(({ at }) => at);
@@ -43,7 +57,7 @@ export function blockOf(traces: readonly Trace[], codes: Codes): Block {
     earliest: Math.min(...times),
     latest: Math.max(...times),
     rows: Buffer.from(JSON.stringify(rows)),
-    terms: rows.map((row) => `${row[0]} ${row[1]} ${row[2]} ${row[3]} ${traceTerm(row[7])}`).join(' '),
+    terms: termsOf(traces),
   };
 }
 

@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import type { JobInput, JobName, JobOutput } from '../../application/guardrail/jobs.js';
 import type { Log } from '../../application/ports/log.js';
@@ -5,8 +6,7 @@ import type { ScreeningThreads } from '../../application/ports/screening.js';
 import type { Trouble } from '../../domain/guardrail/result.js';
 import { movableIn } from './handover.js';
 
-/** The same file from `src`, where tests run, as from `dist`. */
-const WORKER = new URL('../../../dist/adapters/screening/worker.js', import.meta.url);
+const WORKER = createRequire(import.meta.url).resolve('#screening-worker');
 const IDLE_MS = 60_000;
 
 interface Job {
@@ -58,17 +58,20 @@ export class ThreadPool implements ScreeningThreads {
   }
 
   #assign(): void {
-    for (const job of this.#waiting) {
-      const threads = [...this.#threads];
-      const idle = threads.find((thread) => !thread.job);
-      if (!idle && threads.length >= this.size) return;
-      const busyFor = (sharer: string) => threads.filter((thread) => thread.job?.sharers.includes(sharer)).length;
-      if (job.sharers.some((sharer) => busyFor(sharer) >= Math.floor(this.size / 2))) continue;
+    const threads = [...this.#threads];
+    const idle = threads.find(({ job }) => !job);
+    if (!idle && threads.length >= this.size) return;
+    const busyFor = threads.flatMap(({ job }) => job?.sharers ?? []);
+    const share = Math.floor(this.size / 2);
+    const served = new Set(busyFor.filter((sharer) => busyFor.filter((each) => each === sharer).length >= share));
 
+    for (const job of this.#waiting) {
+      if (job.sharers.some((sharer) => served.has(sharer))) continue;
       const thread = idle ?? this.#start();
       this.#waiting.delete(job);
       thread.job = job;
       thread.worker.postMessage(job.message, movableIn(job.message.input));
+      return this.#assign();
     }
   }
 

@@ -1,4 +1,6 @@
+import { Readable } from 'node:stream';
 import type { AskService } from '../../application/ports/screening.js';
+import { sizeOf } from '../../domain/byte-queue.js';
 import { dialFailureOf } from './dial-failure.js';
 import type { GuardedDispatchers } from './guarded-dispatchers.js';
 import { requestJson } from './json-exchange.js';
@@ -11,7 +13,8 @@ export const askService =
     const end = () => ending.abort();
     const deadline = setTimeout(end, signal?.aborted ? 0 : timeoutMs);
     signal?.addEventListener('abort', end);
-    const request = { url: url.href, headers: { ...headers, 'content-type': 'application/json' }, body: json };
+    const content = { 'content-type': 'application/json', 'content-length': String(sizeOf(json)) };
+    const request = { url: url.href, headers: { ...headers, ...content }, body: Readable.from(json) };
     const ended = new Promise<never>((_, reject) =>
       ending.signal.addEventListener('abort', () => reject(new Error('ended'))),
     );

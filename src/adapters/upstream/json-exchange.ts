@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import { request, type Dispatcher } from 'undici';
 import { noReply, type JsonExchange, type JsonReply, type JsonRequest } from '../../application/ports/json-exchange.js';
 
@@ -19,7 +20,7 @@ function parsed(bytes: Buffer): unknown {
 /** Rejects if the connection fails, or the signal ends it. */
 export async function requestJson(
   dispatcher: Dispatcher,
-  { url, headers, body }: Omit<JsonRequest, 'body'> & { readonly body?: string | Uint8Array },
+  { url, headers, body }: Omit<JsonRequest, 'body'> & { readonly body?: string | Readable },
   signal: AbortSignal,
 ): Promise<JsonReply> {
   const method = body === undefined ? 'GET' : 'POST';

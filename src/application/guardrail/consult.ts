@@ -5,7 +5,6 @@ import { isObject } from '../../domain/json/parse.js';
 import { HOP_HEADER } from '../../domain/network/hops.js';
 import type { AskService } from '../ports/screening.js';
 import { traceparentOf } from '../traces/trace-context.js';
-import { bufferOf } from './jobs.js';
 import type { OpenService } from './prepare-guardrails.js';
 import type { Subject } from './screener.js';
 
@@ -17,21 +16,16 @@ const NONSENSE: Trouble = { problem: 'its answer is not of the expected form' };
 /** `quotes` are the texts that a redacting hook wants removed. */
 export type Opinion = Report & { readonly quotes?: readonly string[] };
 type Verdict = Trouble | { readonly found: readonly string[]; readonly quotes?: readonly string[] } | undefined;
-type Post = (json: Uint8Array, path?: string) => ReturnType<AskService>;
+type Post = (json: Buffer[], path?: string) => ReturnType<AskService>;
 type Of<Check> = Extract<RemoteGuardrail<OpenService>, { check: Check }>;
 
 const isQuote = (value: unknown): value is string => typeof value === 'string' && value !== '';
 
-async function askHook(
-  { name, action }: Of<'hook'>,
-  subject: Subject,
-  excerpt: Uint8Array,
-  post: Post,
-): Promise<Verdict> {
+async function askHook({ name, action }: Of<'hook'>, subject: Subject, excerpt: Buffer, post: Post): Promise<Verdict> {
   const { id, slug } = subject.placed.agent;
   const about = JSON.stringify({ guardrail: name, agent: { id, slug }, method: subject.request.methodName });
   // One object from two, without parsing what may be megabytes.
-  const reply = await post(Buffer.concat([Buffer.from(`${about.slice(0, -1)},`), excerpt.subarray(1)]));
+  const reply = await post([Buffer.from(`${about.slice(0, -1)},`), excerpt.subarray(1)]);
   if ('problem' in reply) return reply;
 
   const { flagged, remove } = isObject(reply.answer) ? reply.answer : { flagged: undefined, remove: undefined };
@@ -43,13 +37,13 @@ async function askHook(
     : { problem: `it flagged the request, and did not list 1 to ${MAX_QUOTES} texts to remove` };
 }
 
-async function askJudge(judge: Of<'judge'>, excerpt: Uint8Array, post: Post): Promise<Verdict> {
+async function askJudge(judge: Of<'judge'>, excerpt: Buffer, post: Post): Promise<Verdict> {
   if (excerpt.length > MAX_JUDGED_BYTES) return { problem: `the text is over its limit of ${MAX_JUDGED_BYTES} bytes` };
   const messages = [
     { role: 'system', content: promptFor(judge) },
-    { role: 'user', content: bufferOf(excerpt).toString() },
+    { role: 'user', content: excerpt.toString() },
   ];
-  const reply = await post(Buffer.from(JSON.stringify({ model: judge.model, messages })), '/chat/completions');
+  const reply = await post([Buffer.from(JSON.stringify({ model: judge.model, messages }))], '/chat/completions');
   if ('problem' in reply) return reply;
   const isViolation = violationIn(reply.answer);
   if (isViolation === undefined) return NONSENSE;
@@ -61,7 +55,7 @@ export async function consult(
   ask: AskService,
   guardrail: RemoteGuardrail<OpenService>,
   subject: Subject,
-  excerpt: Uint8Array,
+  excerpt: Buffer,
 ): Promise<Opinion | undefined> {
   const { name, action, service, timeoutMs } = guardrail;
   if ('problem' in service) return { name, action, ...service };

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { Meter } from '../../domain/guardrail/finder.js';
+import { MAX_FINDINGS, Meter } from '../../domain/guardrail/finder.js';
 import type { LocalGuardrail } from '../../domain/guardrail/guardrail.js';
 import type { Pattern } from '../../domain/guardrail/pattern.js';
 import { compile, type Rule } from '../../domain/guardrail/rules.js';
@@ -23,7 +23,9 @@ export const JOBS = {
   async screen({ id, guardrails, body, spans, inProtocol, ...brief }: ScreeningJob) {
     const rules = compiled.get(id) ?? (await compile(guardrails));
     compiled.set(id, rules);
-    return screen(rules, { body: bufferOf(body), spans, inProtocol }, brief, new Meter(Infinity));
+    const meter = new Meter(Infinity);
+    const screening = screen(rules, { body: bufferOf(body), spans, inProtocol }, brief, meter);
+    return meter.isSpent ? { problem: `the request has over ${MAX_FINDINGS} matches` } : screening;
   },
 
   /** Compiling is itself the slow part of some patterns. */

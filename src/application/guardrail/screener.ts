@@ -84,7 +84,7 @@ export class Screener {
   async #goOn(guardrails: PreparedGuardrails, subject: Subject, running: Outcome): Promise<Verdict> {
     const own = await running;
     if ('problem' in own) return { reports: allFailed(subject.placed.agent.guardrails, own), redacted: undefined };
-    const { excerpt } = own;
+    const excerpt = own.excerpt && bufferOf(own.excerpt);
     if (!excerpt || refusalIn(own.reports)) return verdictOf(own.reports, own);
 
     const answers = await Promise.all(guardrails.remote.map((each) => consult(this.ask, each, subject, excerpt)));

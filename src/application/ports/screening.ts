@@ -20,7 +20,8 @@ export interface Question {
   readonly tenant: string;
   readonly url: URL;
   readonly headers: Readonly<Record<string, string>>;
-  readonly json: Uint8Array;
+  /** In pieces, since several hooks may share a large one. */
+  readonly json: readonly Buffer[];
   readonly timeoutMs: number;
   readonly signal: AbortSignal | undefined;
 }

@@ -39,7 +39,7 @@ export function detect(detector: Detector, text: string, key: string, meter: Met
         : text.slice(index - CONTEXT_LENGTH, index);
     const verdict = accept?.({ match, before, meter }) ?? true;
     const [start, end] = verdict === true ? [0, match[0].length] : verdict || [0, 0];
-    if (end > start) findings.push({ kind, start: index + start, end: index + end });
+    if (end > start) meter.keep(findings, { kind, start: index + start, end: index + end });
     pattern.lastIndex = index + (overlaps ? 1 : Math.max(end, 1));
   }
   return findings;

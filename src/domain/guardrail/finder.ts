@@ -4,11 +4,16 @@ export interface Finding {
   readonly end: number;
 }
 
+/** Each takes memory, and one can be a single character. */
+export const MAX_FINDINGS = 1_000_000;
+
 /**
  * A budget for work, in steps of about 10 ns. Work is charged at its worst before it is done, so screening can be tried
  * on the event loop, and be given up in time if it belongs in a thread.
  */
 export class Meter {
+  #findings = 0;
+
   constructor(private steps: number) {}
 
   get isSpent(): boolean {
@@ -17,6 +22,12 @@ export class Meter {
 
   affords(steps: number): boolean {
     return (this.steps -= steps) >= 0;
+  }
+
+  /** Adds a finding to a list. Too many of them spend any budget. */
+  keep(findings: Finding[], finding: Finding): void {
+    if (++this.#findings > MAX_FINDINGS) this.steps = -1;
+    else findings.push(finding);
   }
 }
 

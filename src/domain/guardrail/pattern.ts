@@ -44,7 +44,7 @@ export function patternFinder(pattern: Pattern, locates: boolean): Finder {
     const matcher = regex.matcher(text);
     for (let end = 0; meter.affords((text.length - end) * perCharacter) && matcher.find();) {
       end = matcher.end();
-      if (end > matcher.start()) findings.push({ kind: 'pattern', start: matcher.start(), end });
+      if (end > matcher.start()) meter.keep(findings, { kind: 'pattern', start: matcher.start(), end });
     }
     return findings;
   };

@@ -48,7 +48,7 @@ export function quotedRule(name: string, quotes: readonly string[], unseen: Set<
     for (const quote of quotes) {
       if (!meter.affords(text.length + 1)) break;
       for (let start = text.indexOf(quote); start >= 0; start = text.indexOf(quote, start + quote.length)) {
-        findings.push({ kind: 'flagged', start, end: start + quote.length });
+        meter.keep(findings, { kind: 'flagged', start, end: start + quote.length });
         unseen.delete(quote);
       }
     }

@@ -42,7 +42,7 @@ export function wordFinder(phrases: readonly string[]): Finder {
         return child ? { node: child, start } : [];
       });
       const longest = begun.find(({ node }) => node.isEnd);
-      if (longest) findings.push({ kind: 'word', start: longest.start, end: index + spelling.length });
+      if (longest) meter.keep(findings, { kind: 'word', start: longest.start, end: index + spelling.length });
     }
     return findings;
   };

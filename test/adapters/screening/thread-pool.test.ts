@@ -42,3 +42,8 @@ test('a thread that breaks fails its job, and is replaced', async () => {
   const [broken, next] = await Promise.all([pool.run('vet', {}, ['ada']), screen('x', ['ada'])]);
   expect([broken, next.reports]).toEqual([{ problem: 'screening broke down' }, []]);
 });
+
+test('a request with more matches than are worth their memory is not screened', async () => {
+  const { screen } = poolOf(2, 50_000);
+  expect(await screen('b'.repeat(1_000_001), ['ada'])).toEqual({ problem: 'the request has over 1000000 matches' });
+});

@@ -18,9 +18,9 @@ import type { Placed } from '../projections/prepared-agents.js';
 import type { Services } from '../services.js';
 import { locate, seesUpstream, type AgentRef } from './locate.js';
 
-export const shownHeader = ({ name, references }: Header) => ({ name, value: references?.shown ?? MASK });
+const shownHeader = ({ name, references }: Header) => ({ name, value: references?.shown ?? MASK });
 
-export const shownEndpoints = (endpoints: Configuration['card']['endpoints']) =>
+const shownEndpoints = (endpoints: Configuration['card']['endpoints']) =>
   endpoints.map(({ version, address }) => ({ version, url: address.url }));
 
 export function agentSummary(

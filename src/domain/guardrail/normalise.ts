@@ -1,7 +1,7 @@
 import type { Finding } from './finder.js';
 
 const NOT_PLAIN = /[^\t-\r -~]/;
-const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\0-\x08\x0e-\x1f\x7f-\x84\x86-\x9f]/gu;
+const INVISIBLE = /\p{Default_Ignorable_Code_Point}|(?![\t-\r\x85])\p{Cc}/gu;
 /** Invisible twins of ASCII, which models read and people do not. */
 const TAG = /[\u{e0020}-\u{e007e}]/gu;
 const DIGIT = /\p{Nd}/u;

@@ -28,6 +28,9 @@ test('sets, tries, lists and removes guardrails', async () => {
     input: 'key\n',
   });
   await cli.ok('agent guardrail remove shop names');
+  expect(await cli.fails('agent edit shop --guardrails -', { input: '[{"apiKey":"s3"},]' })).toMatch(
+    /^(?!.*s3).*at byte 17/,
+  );
   expect(await cli.ok('agent guardrail list shop')).toMatch(
     /^NAME .*\nmail +pii +redact +entities=email\nown +hook +block .*apiKey=\*{4}\n$/,
   );

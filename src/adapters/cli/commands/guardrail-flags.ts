@@ -1,6 +1,8 @@
 import { Option, type Command } from 'commander';
+import { isRight } from 'fp-ts/lib/Either.js';
 import type { ReplyOf } from '../../../application/api/routes.js';
 import { ACTIONS, CHECKS, PRESETS } from '../../../domain/guardrail/guardrail.js';
+import { parseJson } from '../../../domain/json/parse.js';
 import type { Unchecked } from '../api-client.js';
 import { CommandError } from '../command-error.js';
 import { commaList, repeated, wholeNumber } from '../command-group.js';
@@ -63,13 +65,15 @@ export async function guardrailOf(name: string, flags: GuardrailFlags): Promise<
 
 /** The server judges what the list holds. */
 export async function guardrailsIn(file: string): Promise<GivenGuardrail[]> {
-  const text = await readText(file, '--guardrails');
-  try {
-    return JSON.parse(text) as GivenGuardrail[];
-  } catch {
-    // The parser's own message quotes the file, which may hold a key.
-    throw new CommandError(
-      '--guardrails is not JSON. It must hold a list, as "agent guardrail list --json" prints one.',
-    );
-  }
+  // Not `JSON.parse` alone, whose message quotes the file, which may hold a key.
+  const parsed = parseJson(await readText(file, '--guardrails'), {
+    maxJsonDepth: 8,
+    maxJsonValues: 1e6,
+    maxIdBytes: 0,
+  });
+  if (isRight(parsed)) return parsed.right as GivenGuardrail[];
+  const cause = 'problem' in parsed.left ? parsed.left.problem : 'it is too large or too deeply nested';
+  throw new CommandError(
+    `--guardrails must be a JSON list, as "agent guardrail list --json" prints one, but ${cause}.`,
+  );
 }

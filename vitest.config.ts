@@ -4,6 +4,7 @@ import { defineConfig } from 'vitest/config';
 const ON_EACH_STORE = [
   'test/e2e/{call,task}-*.test.ts',
   'test/e2e/{agent-failures,crash,first-call,history,official-clients}.test.ts',
+  'test/e2e/audit/{export,time-travel}.test.ts',
   'test/e2e/{access,cards,credentials,inbound,remote-agent}/*.test.ts',
 ];
 

@@ -33,7 +33,7 @@ it('takes an agent from registration to removal', async () => {
   expect(await cli.ok('agent refresh weather')).toBe('Nothing changed in weather.\n');
   expect(await cli.json('agent off weather')).toMatchObject({ isActive: false });
   expect(await cli.json('agent on weather')).toMatchObject({ isActive: true });
-  expect(await cli.ok('agent history weather')).toMatch(/^2 .* admin +AgentSwitchedOff +isActive=false$/m);
+  expect(await cli.ok('agent history weather')).toMatch(/^2 .* admin +AgentSwitchedOff +isActive: true → false$/m);
 
   await cli.ok('agent remove weather');
   expect(await cli.fails('agent show weather')).toMatch(/agent list.* \(AGENT_NOT_FOUND, trace [0-9a-f]{32}\)/);

@@ -2,7 +2,7 @@ import * as t from 'io-ts';
 import { matching, struct } from '../../domain/codec.js';
 import { IdentityId } from '../../domain/names.js';
 import { Instant, pageOf, paging, PageQuery } from './common.js';
-import { HistoryEntry } from './history-routes.js';
+import { HistoryEntry } from './history-shapes.js';
 import type { Route } from './route.js';
 
 const TaskId = matching("the id of a conversation's task", /^[\da-f-]{36}$/);

@@ -4,7 +4,6 @@ import type { EventStore, StoredValue } from '../ports/event-store.js';
 import type { KeyRing } from '../ports/key-ring.js';
 import type { Envelope } from './envelope.js';
 import { LiveStream } from './live-stream.js';
-import { readEvent } from './read-event.js';
 import type { Author, StreamEnd } from './stream.js';
 
 export interface Applied<State, Event> {
@@ -41,7 +40,12 @@ export class Journal<State, Event extends DomainEvent> {
     return () => this.#stream(key).load();
   }
 
-  execute(key: string, author: Author, decide: Decision<State, Event>, values?: readonly StoredValue[]): Attempt<State> {
+  execute(
+    key: string,
+    author: Author,
+    decide: Decision<State, Event>,
+    values?: readonly StoredValue[],
+  ): Attempt<State> {
     return () => this.#stream(key).execute(author, decide, values);
   }
 
@@ -49,10 +53,6 @@ export class Journal<State, Event extends DomainEvent> {
   whileStill<A>(key: string, work: (state: State) => Attempt<A>): Attempt<A> {
     const stream = this.#stream(key);
     return () => stream.enqueue(() => work(stream.state)());
-  }
-
-  read(key: string, revision: number): Attempt<Envelope> {
-    return readEvent(this.store, this.keys, { stream: this.#stream(key).name, revision });
   }
 
   /** Where each stream that has events ends, as far as they have been applied. */

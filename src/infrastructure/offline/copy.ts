@@ -1,3 +1,4 @@
+import { counted } from '../../adapters/cli/output.js';
 import {
   clearTables,
   copyCheckpoints,
@@ -20,7 +21,7 @@ import { flagOf, SETTINGS } from '../settings/table.js';
 import type { SettingType, StoreUrl } from '../settings/types.js';
 import { StartupError } from '../startup-error.js';
 import type { Wiring } from '../wiring.js';
-import { counted, Job, type StoreFlags } from './job.js';
+import { Job, type StoreFlags } from './job.js';
 import { rebuildStep } from './rebuild.js';
 import { EVIDENCE, verifyStep } from './verify.js';
 

@@ -1,3 +1,4 @@
+import { counted } from '../../adapters/cli/output.js';
 import { setFlagsFromString } from 'node:v8';
 import { Terminal, processStreams } from '../../adapters/cli/terminal.js';
 import type { Log } from '../../application/ports/log.js';
@@ -9,9 +10,6 @@ import type { Wiring } from '../wiring.js';
 export type StoreFlags = Pick<Flags, 'dataDir' | 'database' | 'eventStore'>;
 
 const REPORT_EVERY_MS = 5000;
-
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 /** A command that works on the stores themselves. */
 export class Job {

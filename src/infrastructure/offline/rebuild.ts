@@ -1,3 +1,4 @@
+import { readWitnesses } from '../../adapters/cli/read-witnesses.js';
 import { rebuildBooks, recordMaintenance } from '../../application/audit/maintenance.js';
 import type { Verdict } from '../../application/audit/verify.js';
 import type { Maintenance } from '../../domain/installation/installation.js';
@@ -6,7 +7,6 @@ import { orRefuseToStart, StartupError } from '../startup-error.js';
 import type { Wiring } from '../wiring.js';
 import { Job, type StoreFlags } from './job.js';
 import { EVIDENCE, verifyStep } from './verify.js';
-import { readWitnesses } from './witnesses.js';
 
 export interface RebuildFlags extends StoreFlags {
   readonly acceptLoss?: true;

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { readWitnesses } from '../../adapters/cli/read-witnesses.js';
 import { checkpointsIn, type Checkpoint } from '../../application/audit/checkpoint.js';
 import { logPages } from '../../application/audit/log-pages.js';
 import { installationNamedIn } from '../../application/audit/start-checks.js';
@@ -13,7 +14,6 @@ import type { Wiring } from '../wiring.js';
 import { Job } from './job.js';
 import { LOSS_WARNING, lossIn, rebuildStep, type RebuildFlags } from './rebuild.js';
 import { EVIDENCE, verifyStep } from './verify.js';
-import { readWitnesses } from './witnesses.js';
 
 export interface RekeyFlags extends RebuildFlags {
   readonly confirm?: true;

@@ -73,7 +73,7 @@ export class Transcript {
   /** A whole task repeats what its updates have said already. */
   #print({ id, parts, appends }: Passage, mayRepeat: boolean): void {
     if (id !== undefined && mayRepeat && this.#printed.has(id)) return;
-    if (!appends || id !== this.#lastId) this.terminal.endLine();
+    if (!appends || id !== this.#lastId || parts[0]?.kind !== 'text') this.terminal.endLine();
     this.terminal.write(textOf(parts));
     this.#lastId = id;
     if (id !== undefined) this.#printed.add(id);

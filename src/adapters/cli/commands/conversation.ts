@@ -3,6 +3,7 @@ import { CommandError } from '../command-error.js';
 import { folderOption, wholeNumber, type CommandGroup, type Invocation } from '../command-group.js';
 import { findDeployment } from '../find-deployment.js';
 import { findFolder, findUser } from '../find.js';
+import { counted } from '../output.js';
 import { toSeconds } from '../text.js';
 
 async function allow({ api, print }: Invocation, name: string) {
@@ -58,10 +59,7 @@ async function history({ api, print }: Invocation, taskId: string) {
 async function erase({ api, flags: { user }, print }: Invocation<{ user?: string }>, taskId?: string) {
   if ((user === undefined) === (taskId === undefined)) throw new CommandError("Give either a task's id or --user.");
   const erasure = await api.send('erase', { body: user === undefined ? { taskId } : await findUser(api, user) });
-  print.line(
-    erasure,
-    `Erased the contents of ${erasure.conversations} conversation${erasure.conversations === 1 ? '' : 's'}.`,
-  );
+  print.line(erasure, `Erased the contents of ${counted(erasure.conversations, 'conversation')}.`);
 }
 
 export function addConversationCommands(root: CommandGroup): void {

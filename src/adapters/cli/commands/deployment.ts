@@ -1,12 +1,14 @@
 import type { ReplyOf } from '../../../application/api/routes.js';
 import { CommandError } from '../command-error.js';
-import { folderOption, wholeNumber, type CommandGroup, type Invocation } from '../command-group.js';
+import { folderOption, type CommandGroup, type Invocation } from '../command-group.js';
 import { findDeployment } from '../find-deployment.js';
 import { findFolder } from '../find.js';
 import { toSeconds } from '../text.js';
 import { addConversationCommands, consentCommands } from './conversation.js';
 import { changesOf, withDeploymentFlags, type DeploymentFlags } from './deployment-flags.js';
+import { asOfIn, withAsOf, type AsOfFlags } from './history-flags.js';
 import { REENTER } from './secret-flags.js';
+import { pastCommands } from './time-travel.js';
 
 type Deployment = ReplyOf<'getDeployment'>;
 
@@ -36,12 +38,9 @@ async function list({ api, flags: { search }, print }: Invocation<{ search?: str
   });
 }
 
-async function show(invocation: Invocation<{ revision?: string; at?: string }>, name: string) {
+async function show(invocation: Invocation<AsOfFlags>, name: string) {
   const { api, flags, print } = invocation;
-  const query = {
-    revision: flags.revision === undefined ? undefined : wholeNumber('--revision', flags.revision),
-    at: flags.at,
-  };
+  const query = asOfIn(flags);
   const deployment = await api.send('getDeployment', { params: await findDeployment(api, name), query });
   const { runtime } = deployment;
   print.fields(deployment, {
@@ -92,10 +91,7 @@ export function addDeploymentCommands(root: CommandGroup): void {
   const commands = [
     withDeploymentFlags(deployment.command('add <name>', 'Deploy an agent, which gives it an A2A address', add)),
     deployment.command('list', 'List deployed agents', list).option('--search <text>', 'Only those that mention this'),
-    deployment
-      .command('show <deployment>', 'Show a deployed agent, as it is or as it was', show)
-      .option('--revision <number>', 'At this revision')
-      .option('--at <time>', 'At this date, or time with its zone'),
+    withAsOf(deployment.command('show <deployment>', 'Show a deployed agent, as it is or as it was', show)),
     withDeploymentFlags(
       deployment.command('release <deployment>', 'Release a new version; what is not named stays as it is', release),
     )
@@ -103,6 +99,7 @@ export function addDeploymentCommands(root: CommandGroup): void {
       .option('--no-api-key', 'Do without a key')
       .option('--no-tools', 'Do without tools'),
     deployment.command('remove <deployment>', 'Remove a deployed agent, and erase its key and conversations', remove),
+    ...pastCommands(deployment, 'deployment', findDeployment),
     ...consentCommands(deployment),
   ];
   for (const command of commands) command.addOption(folderOption());

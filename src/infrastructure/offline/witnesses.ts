@@ -1,1 +1,0 @@
-export { readWitnesses } from '../../adapters/cli/read-witnesses.js';

@@ -126,28 +126,5 @@ export const refreshCard =
     );
   };
 
-/** Its sender names a revision and no address, so a move needs confirming as a refresh's does. */
-export const rollBack =
-  (
-    toRevision: number,
-    edit: AgentEdit,
-    editor: Editor,
-    confirmation: Confirmation,
-    isAttachedTo = false,
-  ): Decision<RemoteAgent, AgentEvent> =>
-  (agent) => {
-    const after = { ...agent, ...edit };
-    const hasCredentials = Boolean(edit.headers?.length) || Boolean(edit.connectionId);
-    const moves = hasCredentials || isAttachedTo ? newDestinations(agent, credentialDestinations(after)) : [];
-    const detaching = isAttachedTo ? newCallDestinations(agent, after) : [];
-    return pipe(
-      confirmed({ from: callDestinations(agent) }, [...moves, ...detaching, ...downgrades(agent, after)], confirmation),
-      E.flatMap(() => editAgent(edit, editor, confirmation)(agent)),
-      E.map((events) =>
-        events.length > 0 ? [...events, { type: 'AgentRolledBack', subject: agent.id, toRevision }] : [],
-      ),
-    );
-  };
-
 export const removeAgent: Decision<RemoteAgent, AgentEvent> = ({ id }) =>
   E.right([{ type: 'AgentRemoved', subject: id }]);

@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import { median, milliseconds, table, whole } from './compare.js';
+import { auditBesideCalls } from './live-audit.js';
 import { lengthenHistory } from './long-history.js';
 import { cpuSeconds, here, residentBytes, runToEnd } from './processes.js';
 import { startGatehouse } from './subjects.js';
 
-const SIZES = [10_000, 1_000_000];
+const LONGEST = Number(process.env.BENCH_EVENTS ?? 1_000_000);
+const SIZES = [10_000, LONGEST];
 
 const PAGES = [
   ['History', () => '/history'],
@@ -12,6 +14,18 @@ const PAGES = [
   ['History of an actor', ({ actor }) => `/history?actorId=${actor.id}&limit=5`],
   ['History of a type', () => '/history?type=TokenRevoked'],
   ['History from a time', ({ at }) => `/history?from=${at}&limit=5`],
+  ['Newest changes, with their values from before', () => '/history?order=newest'],
+  ["A folder's newest changes", ({ folderKey }) => `/folders/${folderKey}/history?order=newest`],
+  ["A folder's, of a rare type", ({ folderKey }) => `/folders/${folderKey}/history?type=FolderCreated`],
+  [
+    "A folder's, of an actor and a type",
+    ({ folderKey, actor }) =>
+      `/folders/${folderKey}/history?actorId=${actor.id}&type=HeadersChanged&order=newest&limit=1`,
+  ],
+  [
+    "An agent's newest changes",
+    ({ folderKey, subjectId }) => `/folders/${folderKey}/agents/${subjectId}/history?order=newest&limit=5`,
+  ],
 ];
 
 const shown = (runs) => {
@@ -71,4 +85,22 @@ export async function history(agent, { rounds }) {
 
   const page = table('Median milliseconds for a page', ['List', ...SIZES.map((size) => `${whole(size)} events`)]);
   PAGES.forEach(([title], n) => page([title, ...pages.map((times) => times[n].toFixed(2))]));
+
+  const { file, key } = await auditBesideCalls(subject, LONGEST);
+  const offline = table(`An export of ${whole(LONGEST)} events`, [
+    'Command',
+    'Time and peak memory',
+    '÷ read and parse',
+  ]);
+  const baseline = await read();
+  for (const [command, expected] of [
+    ['verify', /is whole/],
+    ['replay', /^KIND /m],
+  ]) {
+    const run = await runToEnd(
+      [here('../bin/gatehouse.js'), 'audit', command, '--file', file, '--public-key', key],
+      expected,
+    );
+    offline([`audit ${command} --file`, shown([run]), `${(run.cpu / baseline.cpu).toFixed(1)}× the CPU`]);
+  }
 }

@@ -21,7 +21,7 @@ export const proofRoutes = {
     path: '/audit/verify',
     summary: 'Check the whole history, also against checkpoints that were kept elsewhere; needs Audit.View anywhere',
     needs: [],
-    body: struct({}, { checkpoints: listOf(matching('a checkpoint', /^[^]{1,1000}$/), MAX_CHECKPOINTS) }),
+    body: struct({}, { checkpoints: listOf(matching<string>('a checkpoint', /^[^]{1,1000}$/), MAX_CHECKPOINTS) }),
     reply: Verdict,
   },
   getCheckpoint: {

@@ -28,12 +28,11 @@ export const withoutHashes: Rewrite = (value, field) => (isHash(field) ? MASK : 
 export function asOneValue(value: unknown): unknown {
   if (!isObject(value)) return undefined;
   if (isSealed(value)) return value.keyId === null ? `(document ${value.id.slice(0, 8)})` : MASK;
-  const { url, query, name, references, ...rest } = value;
-  if (typeof url === 'string' && Object.keys(value).length === (query === undefined ? 1 : 2)) return url;
-  const isHeader = typeof name === 'string' && isObject(rest.value) && isSealed(rest.value);
-  if (!isHeader) return undefined;
-  const { setBy, ...shown } = rest;
-  return { name, ...shown, value: isObject(references) ? references.shown : MASK };
+  const isAddress = typeof value.url === 'string' && Object.keys(value).every((name) => /^(url|query)$/.test(name));
+  if (isAddress) return value.url;
+  const { references, setBy, ...shown } = value;
+  const isHeader = typeof shown.name === 'string' && isObject(shown.value) && isSealed(shown.value);
+  return isHeader ? { ...shown, value: isObject(references) ? references.shown : MASK } : undefined;
 }
 
 /** For people: masks in place of secrets, and names in place of the ids that `nameOf` knows. */

@@ -26,8 +26,8 @@ const Seal = struct({
   by: t.string,
   count: t.number,
   hash: t.string,
-  publicKey: matching('a key', /^[\w-]{43}$/),
-  signature: matching('a signature', /^[\w-]{86}$/),
+  publicKey: matching<string>('a key', /^[\w-]{43}$/),
+  signature: matching<string>('a signature', /^[\w-]{86}$/),
 });
 export type Seal = t.TypeOf<typeof Seal>;
 
@@ -57,7 +57,10 @@ export class ExportCheck {
   /** Takes a line without its ending, and gives back the one before, which is now known not to be the seal. */
   take(line: string): string | undefined {
     // An editor may add these at the end. Anywhere else they count.
-    if (line.trim() === '') return void this.#blanks++;
+    if (line.trim() === '') {
+      this.#blanks++;
+      return undefined;
+    }
     const earlier = this.#last;
     this.#hash.update(`${earlier === undefined ? '' : `${earlier}\n`}${'\n'.repeat(this.#blanks)}`);
     this.#lines += (earlier === undefined ? 0 : 1) + this.#blanks;

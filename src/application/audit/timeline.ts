@@ -18,15 +18,19 @@ export function countWhile<Item>(items: readonly Item[], passes: (item: Item) =>
 const lastBefore = (places: readonly number[] = [], place: number): number | undefined =>
   places[countWhile(places, (each) => each < place) - 1];
 
-function append(lists: Map<string, number[]>, key: string, place: number): void {
-  const list = lists.get(key);
-  if (list) list.push(place);
-  else lists.set(key, [place]);
+/** Most lists stay short, and `push` would give each room for 16 more. */
+function extended(places: number[] = [], place: number): number[] {
+  if (places.length < 16) return places.concat(place);
+  places.push(place);
+  return places;
 }
+
+const append = (lists: Map<string, number[]>, key: string, place: number) =>
+  lists.set(key, extended(lists.get(key), place));
 
 /** Where the events of one thing stand. */
 interface Course {
-  readonly places: [number, ...number[]];
+  places: number[];
   /** The last that it had. */
   name: string | undefined;
   /** By field, the events that set it. The first event is left out: most things have no other. */
@@ -72,9 +76,9 @@ export class Timeline {
     const course = this.#courses.get(thing);
     if (!course)
       return void this.#courses.set(thing, { places: [place], name, setters: undefined, endings: undefined });
-    course.places.push(place);
+    course.places = extended(course.places, place);
     course.name = name ?? course.name;
-    if (isEnding(event)) course.endings = [...(course.endings ?? []), place];
+    if (isEnding(event)) course.endings = extended(course.endings, place);
     else for (const field in data) append((course.setters ??= new Map<string, number[]>()), field, place);
   }
 
@@ -104,10 +108,11 @@ export class Timeline {
     const course = this.#courses.get(thingOf(event, event.entity.id));
     if (!course) return [];
     const { places, setters, endings } = course;
+    const [first = 0] = places;
     const fields = isEnding(event) ? [...(setters?.keys() ?? [])] : Object.keys(event.data);
-    const found = fields.map((field) => lastBefore(setters?.get(field), event.revision) ?? places[0]);
+    const found = fields.map((field) => lastBefore(setters?.get(field), event.revision) ?? first);
     const since = lastBefore(endings, event.revision) ?? 0;
-    return [...new Set(isEnding(event) ? [places[0], ...found] : found)]
+    return [...new Set(isEnding(event) ? [first, ...found] : found)]
       .filter((place) => place > since && place < event.revision)
       .sort((a, b) => a - b);
   }

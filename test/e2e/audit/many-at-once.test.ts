@@ -9,14 +9,14 @@ import { askForExport, exported } from './exports.js';
 /** A gateway whose store tells the test of each read, and waits for it. */
 async function watched(adapters = {}) {
   const { events, sealed } = memoryStore();
-  const watch = { stream: async (_after) => {}, log: async (_after, _limit) => {} };
+  const watch = { stream: undefined, log: undefined };
   const eventStore = {
     ...events,
     async *readStream(stream, after, limit) {
-      await watch.stream(after);
+      await watch.stream?.(after);
       yield* events.readStream(stream, after, limit);
     },
-    readAll: async (after, limit) => (await watch.log(after, limit), events.readAll(after, limit)),
+    readAll: async (after, limit) => (await watch.log?.(after, limit), events.readAll(after, limit)),
   };
   return {
     ...(await embedGateway({}, { eventStore, sealedStore: sealed, ...adapters }, { GATEHOUSE_MASTER_KEY: newKey() })),
@@ -31,11 +31,10 @@ function gate() {
 }
 
 test('all who ask during a verification share the next one', async () => {
-  let requests = 0;
   const gateway = await watched();
   const held = gate();
   gateway.watch.log = async (after, limit) => (after === undefined && limit > 1 ? held.pass() : undefined);
-  const verify = () => (requests++, gateway.admin.post('/audit/verify'));
+  const verify = () => gateway.admin.post('/audit/verify');
 
   const first = verify();
   await expect.poll(() => held.waiting).toBe(1);
@@ -43,7 +42,7 @@ test('all who ask during a verification share the next one', async () => {
   for (let round = 0; round < 5; round++) await gateway.admin.get('/me');
   held.open();
   const verdicts = await Promise.all([first, ...others]);
-  expect(verdicts.filter(({ body }) => body.ok)).toHaveLength(requests);
+  expect(verdicts.filter(({ body }) => body.ok)).toHaveLength(21);
   expect(held.waiting).toBeLessThanOrEqual(3);
 });
 

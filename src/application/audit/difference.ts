@@ -62,16 +62,20 @@ export function differences(before: object = {}, after: object = {}, nameOf?: Na
   ]);
 }
 
+/** These say why something happened. They are no values of the subject, so the next event does not replace them. */
+const REMARKS = ['reason', 'toRevision'];
+
 const pick = (data: Envelope['data'], wanted: (name: string) => boolean) =>
   Object.fromEntries(Object.entries(data).filter(([name]) => wanted(name)));
 
 /** What an event did, given the values that earlier ones had set. One that ends its subject takes them all away. */
 export function differencesMadeBy(
   event: Pick<Envelope, 'stream' | 'type' | 'data'>,
-  earlier: Envelope['data'],
+  values: Envelope['data'],
   nameOf?: NameOf,
 ): Difference[] {
   const { data } = event;
+  const earlier = pick(values, (name) => !REMARKS.includes(name));
   const made = isEnding(event)
     ? differences(
         earlier,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { differences } from '../../../src/application/audit/difference.js';
+import { differences, differencesMadeBy } from '../../../src/application/audit/difference.js';
 import { withoutHashes } from '../../../src/application/audit/disclosure.js';
 
 const sealed = (id) => ({ id, hash: `digest of ${id}`, keyId: 'key' });
@@ -38,4 +38,9 @@ test('a list whose items only change places has changed', () => {
 test("an id is shown as a name only where it stands for someone, and never in people's own text", () => {
   const nameOf = (id) => (id === 'id' ? 'Ada' : undefined);
   expect(differences({}, { setBy: 'id', description: 'id' }, nameOf).map(({ after }) => after)).toEqual(['Ada', 'id']);
+});
+
+test('a second rollback to the same revision says so as the first did', () => {
+  const event = { stream: 'agents', type: 'AgentRolledBack', data: { toRevision: 1 } };
+  expect(differencesMadeBy(event, { toRevision: 1 })).toEqual([{ field: 'toRevision', after: 1 }]);
 });

@@ -1,8 +1,9 @@
 import { writeFileSync } from 'node:fs';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { commandLine } from '../../adapters/cli/harness.js';
+import { call } from '../../support/a2a.js';
 import { startGateway } from '../../support/gateway.js';
-import { cardFor } from '../../support/mock-agent.js';
+import { cardFor, startMockAgent } from '../../support/mock-agent.js';
 import { scratchFile } from '../../support/scratch-file.js';
 import { aMomentBetween } from './moments.js';
 
@@ -62,6 +63,20 @@ test('who could call it then?', async () => {
   expect(await cli.ok('agent callers weather')).not.toContain(caller.name);
   expect(await cli.ok(`member list --at ${tuesday}`)).toContain(caller.name);
   expect(await cli.ok(`member diff --from ${tuesday}`)).toContain(`(${caller.id}): ["Automation User"] → (none)`);
+});
+
+test('which configuration served this call?', async () => {
+  const { admin } = gateway;
+  const [upstream, elsewhere] = [await startMockAgent(), await admin.newFolder()];
+  onTestFinished(upstream.stop);
+  const served = await admin.newAgent(elsewhere, { agentCardJson: upstream.card, description: 'As it served' });
+  await call(served.a2aUrl, admin.token);
+  await admin.patch(served.path, { description: 'As it is' });
+  const [{ traceId }] = (await admin.get(`/traces?agentId=${served.id}`)).body.items;
+
+  const { token } = await admin.newUser(elsewhere, ['Auditor']);
+  expect(await commandLine(gateway.url, token).ok(`trace show ${traceId}`)).toContain('As it served');
+  await cli.fails(`trace show ${traceId}`);
 });
 
 test('has anyone tampered with the record?', async () => {

@@ -32,6 +32,7 @@ const COMMANDS = {
         [
           { description: `Text ${a}`, name: `Agent ${a}` },
           { isActive: a % 3 > 0 },
+          { guardrails: [{ name: 'words', check: 'words', action: 'log', words: [`word${a}`] }] },
           { headers: [{ name: `X-${a % 3}`, value: `secret ${a}` }] },
           { agentCardJson: { ...scene.upstream.card, version: `1.${a}` } },
           { timeouts: { idleMs: 5000 + a }, tasks: pick(['shared', 'private'], a >> 1) },
@@ -39,6 +40,7 @@ const COMMANDS = {
         b,
       ),
     ),
+  rollBack: (w, a, b) => w.admin.post(`${w.folder}/agents/${pick(SLUGS, a)}/rollback`, { revision: 1 + (b % 2) }),
   remove: (w, a) => w.admin.delete(`${w.folder}/agents/${pick(SLUGS, a)}`),
   deploy: (w, a) => w.admin.post(`${w.folder}/deployments`, { name: pick(SLUGS, a), runtime: { kind: 'echo' } }),
   release: (w, a, b) => w.admin.patch(w.deployment(a), { version: `2.${b}`, historyWindow: a }),
@@ -165,5 +167,7 @@ test('after any commands, the state replayed to each point is what the live stat
     for (const { type } of items) typesMet.add(type);
   });
   await fc.assert(property, { seed: Number(process.env.GATEHOUSE_TEST_SEED ?? 7), numRuns: 4, endOnFailure: true });
-  expect(typesMet.size).toBeGreaterThan(12);
+  expect([...typesMet]).toEqual(
+    expect.arrayContaining(['AgentRemoved', 'AgentRolledBack', 'HeadersChanged', 'MemberRemoved', 'VersionReleased']),
+  );
 }, 180_000);

@@ -17,7 +17,8 @@ const rollBack = (agent, body = {}, who = scene.admin, headers = {}) =>
   who.post(`${agent.path}/rollback`, { revision: 1, ...body }, headers);
 const edit = async (agent, changes, who = scene.admin) =>
   expect((await who.patch(agent.path, changes)).status).toBe(200);
-const historyOf = async (agent) => (await scene.admin.get(`${agent.path}/history`)).body.items;
+const historyOf = async (agent) =>
+  (await scene.admin.get(`${agent.path}/history`)).body.items.map(({ id, type, changes }) => ({ id, type, changes }));
 
 test('a rollback brings back the settings and the card as new events, fetching nothing', async () => {
   const { path, ...first } = await scene.newAgent({ guardrails: [{ name: 'pii', check: 'pii', action: 'block' }] });

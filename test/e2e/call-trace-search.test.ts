@@ -157,3 +157,20 @@ test('a turn is shown with its tool calls and what served each, also once the de
   ]);
   expect(shown).toMatch(/Model +scripted/);
 });
+
+test('a guardrail that fired is found by its name, shown and counted, without what it matched', async () => {
+  const guardrails = [{ name: 'cards', check: 'pii', entities: ['card-number'], action: 'block' }];
+  const agent = await bed.newAgent({ guardrails });
+  await bed.call(bed.alice, sendMessage('0.3', { parts: [{ kind: 'text', text: '4111 1111 1111 1111' }] }), {}, agent);
+  await bed.giveTask(bed.alice, agent);
+
+  const cli = cliOf(bed.admin);
+  const [{ traceId }, ...others] = await cli.json('trace list --guardrail cards');
+  const shown = await cli.ok(`trace show ${traceId}`);
+  expect([shown, others]).toEqual([expect.stringContaining('cards blocked (card-number)'), []]);
+  expect(shown).not.toContain('4111 ');
+  const metrics = await fetch(`${bed.gateway.url}/metrics`, {
+    headers: { authorization: `Bearer ${bed.admin.token}` },
+  });
+  expect(await metrics.text()).toContain('gatehouse_guardrail_results_total{outcome="blocked"} 1');
+});

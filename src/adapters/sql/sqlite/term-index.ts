@@ -10,7 +10,7 @@ const SHARDS = 2 ** SUBJECT_BITS;
 const PLACE_BITS = 13;
 const BLOCKS_PER_SEGMENT = 2 ** PLACE_BITS;
 /** A write rewrites the open segment, and a search for an id visits every segment. This size suits both. */
-const ENTRIES_PER_SEGMENT = 2 ** 17;
+const ENTRIES_PER_SEGMENT = 2 ** 18;
 const SHARDS_AT_ONCE = 128;
 
 const shardOf = (term: Term): number => term & (SHARDS - 1);
@@ -74,18 +74,21 @@ interface Shard {
   readonly entries: Uint8Array | null;
 }
 
+/** Marks the first bytes of the keys that are sought, which turns nearly all entries away at one look. */
+const sieve = new Uint8Array(256);
+
 /** The places of the blocks that have any of the terms. */
 function placesIn(segment: readonly Shard[], anyOf: readonly Term[]): Set<number> {
   const places = new Set<number>();
   for (const { shard, entries } of segment) {
     const keys = anyOf.filter((term) => shardOf(term) === shard).map(keyOf);
     if (!entries || keys.length === 0) continue;
-    // A bit for each key's first five, which turns most entries away at once.
-    const sieve = keys.reduce((bits, key) => bits | (1 << (key >>> 27)), 0);
+    sieve.fill(0);
+    for (const key of keys) sieve[key >>> 24] = 1;
     const view = new DataView(entries.buffer, entries.byteOffset, entries.length);
     for (let at = 0, end = entries.length; at < end; at += 4) {
       const entry = view.getInt32(at, true);
-      if (sieve & (1 << (entry >>> 27)) && keys.includes(entry & -BLOCKS_PER_SEGMENT))
+      if (sieve[entry >>> 24] === 1 && keys.includes(entry & -BLOCKS_PER_SEGMENT))
         places.add(entry & (BLOCKS_PER_SEGMENT - 1));
     }
   }
@@ -99,7 +102,7 @@ export async function* blocksWith(
 ): AsyncIterable<number[]> {
   const shards = [...new Set(terms.flat().map(shardOf))];
   const most = Math.ceil(SHARDS_AT_ONCE / shards.length);
-  for (let [highest, count] = [highestId, isRare ? most : Math.min(2, most)]; highest >= lowestId; count = most) {
+  for (let [highest, count] = [highestId, isRare ? most : 1]; highest >= lowestId; count = most) {
     const segments = new Map<number, Shard[]>();
     for (const row of await database.read<Shard>(raw(READ, highest, count, JSON.stringify(shards))))
       segments.set(row.first, [...(segments.get(row.first) ?? []), row]);

@@ -19,7 +19,7 @@ function join(first: number, second: number): Term {
 }
 
 /** These lowest bits of a term depend on its subject alone, so that an index can keep a subject's terms together. */
-export const SUBJECT_BITS = 7;
+export const SUBJECT_BITS = 8;
 const SUBJECT_MASK = 2 ** SUBJECT_BITS - 1;
 const termOf = (subject: number, mark: number): Term =>
   (join(subject, mark) & ~SUBJECT_MASK) | ((subject >>> 16) & SUBJECT_MASK);

@@ -14,7 +14,10 @@ const PAGES = [
   ['Traces of a folder', ({ folderKey }) => `/traces?folderKey=${folderKey}`],
   ['Traces of an agent', ({ agentId }) => `/traces?agentId=${agentId}&limit=5`],
   ['Traces of a caller', ({ callerId }) => `/traces?callerId=${callerId}&limit=5`],
-  ['Traces of a caller with an agent', ({ agentId, callerId }) => `/traces?agentId=${agentId}&callerId=${callerId}`],
+  [
+    'Traces of a caller with an agent',
+    ({ agentId, callerId }) => `/traces?agentId=${agentId}&callerId=${callerId}&limit=1`,
+  ],
   ['Failures', () => '/traces?failed=true&limit=50'],
   ['Failures of an agent that has none', ({ agentId }) => `/traces?agentId=${agentId}&failed=true`],
   ['Traces of a method', () => '/traces?method=message/send'],
@@ -34,12 +37,12 @@ const REFUSED = {
   isRight: (reply) => reply.includes('TASK_NOT_FOUND'),
 };
 
-/** Real calls. One in a hundred is refused, and those go to the first few agents alone. */
+/** Real calls. For each hundred there is one more that is refused, and those go to the first few agents alone. */
 async function fill(subject, count) {
   for (let left = count; left > 0; left -= 5000) {
     const calls = Math.min(left, 5000);
     await load({ ...subject, paths: subject.paths.slice(0, 10) }, REFUSED, { connections: 4, count: calls / 100 });
-    await load(subject, send(), { connections: 32, count: calls - calls / 100 });
+    await load(subject, send(), { connections: 32, count: calls });
   }
 }
 

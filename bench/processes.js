@@ -18,7 +18,7 @@ process.on('exit', () => {
 });
 
 export function launch(command, args, env = {}) {
-  const clean = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('GATEHOUSE_')));
+  const clean = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(GATEHOUSE|OTEL)_/.test(name)));
   const child = spawn(command, args, { env: { ...clean, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
   let lastWords = '';
   children.add(child);

@@ -2,6 +2,7 @@ import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { calls } from './calls.js';
 import { credentials } from './credentials.js';
+import { guardrails } from './guardrails.js';
 import { history } from './history.js';
 import { inbound } from './inbound.js';
 import { memory } from './memory.js';
@@ -22,7 +23,9 @@ const { values: options, positionals } = parseArgs({
   },
 });
 const parts =
-  positionals.length > 0 ? positionals : ['calls', 'credentials', 'inbound', 'memory', 'scale', 'stores', 'history'];
+  positionals.length > 0
+    ? positionals
+    : ['calls', 'credentials', 'guardrails', 'inbound', 'memory', 'scale', 'stores', 'history'];
 const timing = { rounds: Number(options.rounds), seconds: Number(options.seconds) };
 const only = new RegExp(options.only, 'i');
 if (process.platform !== 'linux') throw new Error('The benchmark reads CPU time from /proc, so it needs Linux');
@@ -44,6 +47,7 @@ if (parts.includes('calls')) {
   await Promise.all(own.map((subject) => subject.stop()));
 }
 if (parts.includes('credentials')) await credentials(agent, timing);
+if (parts.includes('guardrails')) await guardrails(agent, timing);
 if (parts.includes('inbound')) await inbound(agent, { ...timing, only });
 if (parts.includes('memory')) await memory(await startGatehouse(agent));
 if (parts.includes('scale')) await scale(agent, timing);

@@ -11,6 +11,7 @@ import { editAgent } from './remote-agent/edit-agent.js';
 import { getAgent, listAgents } from './remote-agent/read-agents.js';
 import { registerAgent } from './remote-agent/register-agent.js';
 import { removeAgent } from './remote-agent/remove-agent.js';
+import { rollBackAgent } from './remote-agent/roll-back-agent.js';
 import type { Services } from './services.js';
 import { traceUseCases } from './traces/operations.js';
 import type { UseCase } from './use-case.js';
@@ -21,6 +22,7 @@ export const useCases: { readonly [Name in Operation]: UseCase<Name, keyof Servi
   registerAgent,
   getAgent,
   editAgent,
+  rollBackAgent,
   removeAgent,
   ...diagnosisUseCases,
   ...guardrailUseCases,

@@ -9,6 +9,7 @@ import type { GuardrailServices } from './guardrail/services.js';
 import type { HistoryServices } from './history/services.js';
 import type { CardSource } from './ports/card-source.js';
 import type { Log } from './ports/log.js';
+import type { PathProbe } from './ports/path-probe.js';
 import type { TaskOwners } from './ports/task-owners.js';
 import type { Upstream } from './ports/upstream.js';
 import type { AgentIndex } from './projections/agent-index.js';
@@ -37,6 +38,7 @@ export interface Services
   readonly prepared: PreparedAgents;
 
   readonly cardSource: CardSource;
+  readonly pathProbe: PathProbe;
   readonly upstream: Upstream;
   readonly taskOwners: TaskOwners;
   readonly openCalls: OpenCalls;

@@ -6,7 +6,7 @@ import { withdrawal } from '../access/authenticate.js';
 import type { Principal } from '../projections/directory.js';
 import type { Placed } from '../projections/prepared-agents.js';
 
-const NEEDS = { call: ['MCPServers.View'], card: [] } as const;
+export const NEEDS = { call: ['MCPServers.View'], card: [] } as const;
 
 /** The agent, if this caller may reach it now. Whether it exists is told only to those with access. */
 export function reach(

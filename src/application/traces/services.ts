@@ -1,10 +1,8 @@
 import type { Metrics } from '../ports/metrics.js';
-import type { PathProbe } from '../ports/path-probe.js';
 import type { TraceRecorder } from './trace-recorder.js';
 
 /** What it takes to learn what became of calls, and why. */
 export interface TraceServices {
-  readonly pathProbe: PathProbe;
   readonly traces: TraceRecorder;
   readonly metrics: Metrics;
 }

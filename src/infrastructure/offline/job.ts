@@ -1,5 +1,5 @@
-import { counted } from '../../adapters/cli/output.js';
 import { setFlagsFromString } from 'node:v8';
+import { counted } from '../../adapters/cli/output.js';
 import { Terminal, processStreams } from '../../adapters/cli/terminal.js';
 import type { Log } from '../../application/ports/log.js';
 import { compose, type Parts, type Purpose } from '../composition/compose.js';

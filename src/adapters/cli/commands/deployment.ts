@@ -3,9 +3,9 @@ import { CommandError } from '../command-error.js';
 import { folderOption, type CommandGroup, type Invocation } from '../command-group.js';
 import { findDeployment } from '../find-deployment.js';
 import { findFolder } from '../find.js';
-import { toSeconds } from '../text.js';
 import { addConversationCommands, consentCommands } from './conversation.js';
 import { changesOf, withDeploymentFlags, type DeploymentFlags } from './deployment-flags.js';
+import { deploymentFields } from './deployment-views.js';
 import { asOfIn, withAsOf, type AsOfFlags } from './history-flags.js';
 import { REENTER } from './secret-flags.js';
 import { pastCommands } from './time-travel.js';
@@ -42,24 +42,7 @@ async function show(invocation: Invocation<AsOfFlags>, name: string) {
   const { api, flags, print } = invocation;
   const query = asOfIn(flags);
   const deployment = await api.send('getDeployment', { params: await findDeployment(api, name), query });
-  const { runtime } = deployment;
-  print.fields(deployment, {
-    Name: deployment.name,
-    Description: deployment.description,
-    Version: deployment.version,
-    URL: deployment.a2aUrl,
-    Runtime: [runtime.kind, runtime.name, deployment.needsReentry && REENTER].filter(Boolean).join(' '),
-    'Base URL': runtime.baseUrl,
-    Model: runtime.model,
-    'API key': runtime.apiKey,
-    Instructions: runtime.instructions,
-    Tools: deployment.tools,
-    'History window': deployment.historyWindow,
-    'Most tool calls': deployment.maxToolCalls,
-    Revision: deployment.revision,
-    Updated: toSeconds(deployment.updatedAt),
-    Id: deployment.id,
-  });
+  print.fields(deployment, deploymentFields(deployment));
   warn(invocation, deployment);
 }
 

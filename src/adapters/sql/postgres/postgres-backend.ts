@@ -75,7 +75,7 @@ export async function openPostgres(url: string, name: string, access: Access): P
     traces: () => onceMigrated(new PostgresBlockTable(new PostgresDatabase(pool))),
     hasTraces: () => true,
     scrubSlots: () => run('VACUUM FULL slots'),
-    dropOwnersAndTraces: () => run('TRUNCATE owners, trace_blocks, trace_runs'),
+    dropOwnersAndTraces: () => run('TRUNCATE owners, trace_blocks, trace_runs, trace_rollups, trace_rollup_sizes'),
     close,
   };
 }

@@ -15,23 +15,24 @@ export interface EventIndexTables {
 }
 
 /**
- * A search goes by the first of these whose columns it gives, and so reads no more rows than it returns. The exception
+ * Within a tenant, a search goes by the first of these whose columns it gives, and so reads no more rows than it returns. The exception
  * is one subject's events, which are few enough to be sifted.
  */
-export const SEARCHES = [
-  ['tenant_id', 'subject_id'],
+export const SEARCHES: readonly (readonly string[])[] = [
+  ['subject_id'],
   ['folder_key', 'actor_id', 'type'],
   ['folder_key', 'actor_id'],
   ['folder_key', 'type'],
   ['folder_key'],
-  ['tenant_id', 'actor_id', 'type'],
-  ['tenant_id', 'actor_id'],
-  ['tenant_id', 'type'],
-  ['tenant_id'],
+  ['actor_id', 'type'],
+  ['actor_id'],
+  ['type'],
+  [],
 ];
 
 const indexOn = (columns: readonly string[]): string =>
-  `CREATE INDEX event_index_by_${columns.join('_')} ON event_index (${columns.join(', ')}, at, sequence);`;
+  `CREATE INDEX event_index_by_${[...columns, 'time'].join('_')}
+     ON event_index (${['tenant_id', ...columns, 'at', 'sequence'].join(', ')});`;
 
 export const eventIndexTable = ({ integer, key }: ColumnTypes): string =>
   `CREATE TABLE event_index (

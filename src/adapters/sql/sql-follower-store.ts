@@ -94,10 +94,11 @@ export class SqlFollowerStore implements FollowerStore {
       .where(sql<boolean>`(at, sequence) > (${lower.at}, ${lower.sequence})`)
       .where(sql<boolean>`(at, sequence) < (${upper.at}, ${upper.sequence})`)
       // A row that someone put before the first is one that verification would never meet.
-      .where(sql<boolean>`sequence + 0 > 0`);
+      .where('sequence', '>', 0)
+      .where('tenant_id', '=', sought.tenantId);
 
-    const { tenantId, folderKey, type, actorId, subjectId } = sought;
-    const columns = { tenant_id: tenantId, folder_key: folderKey, type, actor_id: actorId, subject_id: subjectId };
+    const { folderKey, type, actorId, subjectId } = sought;
+    const columns = { folder_key: folderKey, type, actor_id: actorId, subject_id: subjectId };
     const given = new Map(Object.entries(columns).filter(([, value]) => value !== undefined));
     const indexed = SEARCHES.find((search) => search.every((column) => given.has(column)));
     for (const [column, value] of given) {

@@ -9,6 +9,8 @@ import type { Route } from './route.js';
 export const EXPORT_TYPES = { jsonl: 'application/x-ndjson', csv: 'text/csv' };
 export const MAX_CHECKPOINTS = 1000;
 
+const Checkpoint = matching('a checkpoint', /^[^]{1,1000}$/);
+
 export const Verdict = struct(
   { ok: t.boolean, problem: nullable(t.string), events: t.number, caveats: listOf(t.string) },
   { signedEvents: t.number, witnessedEvents: t.number, checkpoint: nullable(t.string) },
@@ -21,7 +23,7 @@ export const proofRoutes = {
     path: '/audit/verify',
     summary: 'Check the whole history, also against checkpoints that were kept elsewhere; needs Audit.View anywhere',
     needs: [],
-    body: struct({}, { checkpoints: listOf(matching<string>('a checkpoint', /^[^]{1,1000}$/), MAX_CHECKPOINTS) }),
+    body: struct({}, { checkpoints: listOf(Checkpoint, MAX_CHECKPOINTS) }),
     reply: Verdict,
   },
   getCheckpoint: {

@@ -16,6 +16,9 @@ export const EXPORT_FORMAT = 'gatehouse-export-1';
 export type ExportedEvent = ReturnType<typeof headingOf> &
   Pick<Envelope, 'stream' | 'schemaVersion' | 'data'> & { readonly names: Readonly<Record<string, string>> };
 
+const PublicKey = matching('a key', /^[\w-]{43}$/);
+const Signature = matching('a signature', /^[\w-]{86}$/);
+
 const Seal = struct({
   format: t.literal(EXPORT_FORMAT),
   installation: t.string,
@@ -26,8 +29,8 @@ const Seal = struct({
   by: t.string,
   count: t.number,
   hash: t.string,
-  publicKey: matching<string>('a key', /^[\w-]{43}$/),
-  signature: matching<string>('a signature', /^[\w-]{86}$/),
+  publicKey: PublicKey,
+  signature: Signature,
 });
 export type Seal = t.TypeOf<typeof Seal>;
 

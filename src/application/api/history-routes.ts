@@ -5,8 +5,6 @@ import { proofRoutes } from './proof-routes.js';
 import type { Route } from './route.js';
 import { timeTravelRoutes } from './time-travel-routes.js';
 
-export { HistoryEntry };
-
 const query = { ...paging, order: oneOf(['oldest', 'newest']), ...eventFilters };
 const listing = { method: 'GET', looksBack: true, query: struct({}, query), reply: pageOf(HistoryEntry) } as const;
 

@@ -7,6 +7,7 @@ import { groupWaysIn, waysIn } from '../../domain/access/ways-in.js';
 import type { FolderKey } from '../../domain/names.js';
 import type { Entry } from '../../domain/register.js';
 import type { ReplyOf, RequestOf } from '../api/routes.js';
+import { NEEDS } from '../call/reachable.js';
 import { instantOf, type Attempt } from '../effects.js';
 import type { Services } from '../services.js';
 import { listPage, type Caller, type UseCase } from '../use-case.js';
@@ -41,7 +42,7 @@ function listCallers(
 
 export const listAgentCallers: UseCase<'listAgentCallers', Needs | 'agentIndex'> = (services) => (caller, request) =>
   TE.flatMap(pastAgent(services, caller, request.params, request.query), (agent) =>
-    listCallers(services, caller, request, agent, ['MCPServers.View']),
+    listCallers(services, caller, request, agent, NEEDS.call),
   );
 
 /** Talking to a deployed agent takes access to its folder, and nothing more. */

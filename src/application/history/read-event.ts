@@ -43,6 +43,3 @@ export function readEvents(store: EventStore, keys: KeyRing, links: readonly Lin
     })(links),
   );
 }
-
-export const readEvent = (store: EventStore, keys: KeyRing, link: Link): Attempt<Envelope> =>
-  TE.map(([envelope]: readonly Envelope[]) => envelope as Envelope)(readEvents(store, keys, [link]));

@@ -69,9 +69,18 @@ export class ThreadPool implements ScreeningThreads {
       if (job.sharers.some((sharer) => served.has(sharer))) continue;
       const thread = idle ?? this.#start();
       this.#waiting.delete(job);
+      this.#sendToBack(job.sharers[0]);
       thread.job = job;
       thread.worker.postMessage(job.message, movableIn(job.message.input));
       return this.#assign();
+    }
+  }
+
+  /** Callers take turns, or one's backlog would keep the others of that agent waiting until their time was up. */
+  #sendToBack(caller: string | undefined): void {
+    for (const job of [...this.#waiting].filter(({ sharers }) => sharers[0] === caller)) {
+      this.#waiting.delete(job);
+      this.#waiting.add(job);
     }
   }
 

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import type { Method } from '../../domain/a2a/methods.js';
 import { MAX_FINDINGS, Meter } from '../../domain/guardrail/finder.js';
 import type { LocalGuardrail } from '../../domain/guardrail/guardrail.js';
 import type { Pattern } from '../../domain/guardrail/pattern.js';
@@ -11,7 +12,7 @@ interface ScreeningJob extends Brief {
   readonly guardrails: readonly LocalGuardrail[];
   readonly body: Uint8Array;
   readonly spans: Float64Array;
-  readonly inProtocol: boolean;
+  readonly method: Method;
 }
 
 export const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -20,11 +21,11 @@ const compiled = new LRUCache<string, Rule[]>({ max: 100 });
 
 /** What a screening thread can be asked to do. Inputs and outputs are plain data. */
 export const JOBS = {
-  async screen({ id, guardrails, body, spans, inProtocol, ...brief }: ScreeningJob) {
+  async screen({ id, guardrails, body, spans, method, ...brief }: ScreeningJob) {
     const rules = compiled.get(id) ?? (await compile(guardrails));
     compiled.set(id, rules);
     const meter = new Meter(Infinity);
-    const screening = screen(rules, { body: bufferOf(body), spans, inProtocol }, brief, meter);
+    const screening = screen(rules, { body: bufferOf(body), spans, method }, brief, meter);
     return meter.isSpent ? { problem: `the request has over ${MAX_FINDINGS} matches` } : screening;
   },
 

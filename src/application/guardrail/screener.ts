@@ -100,14 +100,14 @@ export class Screener {
 
   #run({ id, local, rules }: PreparedGuardrails, subject: Subject, brief: Brief): Outcome {
     const { body, placed, callerId } = subject;
-    const [spans, { inProtocol }] = [subject.spans.list, subject.request.method];
+    const [spans, method] = [subject.spans.list, subject.request.method];
     const meter = new Meter(STEPS_ON_THE_LOOP);
     if (meter.affords(stepsToRead(rules, sizeOf(body), spans))) {
       const whole = (body.length === 1 && body[0]) || Buffer.concat(body);
-      const screening = screen(rules, { body: whole, spans, inProtocol }, brief, meter);
+      const screening = screen(rules, { body: whole, spans, method }, brief, meter);
       if (!meter.isSpent) return screening;
     }
-    const job = { id, guardrails: local, body: joined(body), spans: new Float64Array(spans), inProtocol, ...brief };
+    const job = { id, guardrails: local, body: joined(body), spans: new Float64Array(spans), method, ...brief };
     return this.threads.run('screen', job, [callerId, placed.agent.id], subject.until?.signal);
   }
 }

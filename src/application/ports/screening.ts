@@ -4,8 +4,8 @@ import type { JobName, JobInput, JobOutput } from '../guardrail/jobs.js';
 /** Runs what would hold the event loop for too long. It never rejects. */
 export interface ScreeningThreads {
   /**
-   * `sharers` are those whose work it is, each of whom gets only a share of the threads. Byte arrays in the input are
-   * handed over, and must not be used again.
+   * `sharers` are those whose work it is, the caller first. Each gets only a share of the threads. Byte arrays in the
+   * input are handed over, and must not be used again.
    */
   run<Name extends JobName>(
     name: Name,

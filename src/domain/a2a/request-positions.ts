@@ -6,7 +6,7 @@ export type RequestTag = 'id' | 'method' | 'params.id' | 'params.taskId' | 'task
 export const LABEL = {
   /** The protocol's own ids and words. */
   protocol: 0,
-  /** A parameter of one of the protocol's methods. In any other method it may be anything. */
+  /** A parameter of the protocol's methods for tasks and webhooks. Beside a message, or in any other method, it may be anything. */
   parameter: 1,
   part: 2,
   fileBytes: 3,
@@ -64,7 +64,8 @@ const params = object<RequestTag>({
   pushNotificationConfig: pushConfig,
   pushNotification: pushConfig,
   ...content('metadata'),
-  ...once(LABEL.parameter, 'tenant', 'historyLength', 'pushNotificationConfigId', 'url', 'token', 'authentication'),
+  ...once(LABEL.protocol, 'tenant'),
+  ...once(LABEL.parameter, 'historyLength', 'pushNotificationConfigId', 'url', 'token', 'authentication'),
   ...once(LABEL.parameter, 'status', 'pageSize', 'pageToken', 'statusTimestampAfter', 'includeArtifacts'),
 });
 

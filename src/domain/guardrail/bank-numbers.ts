@@ -20,8 +20,9 @@ function isCard(text: string, before: string): boolean {
   return ISSUED.test(digits) && passesLuhn(digits) && (digits.length > 13 || AFTER_CARD.test(before));
 }
 
-const GAP = String.raw`(?:\s{1,3}|\s?[-._]\s?)`;
-const NOT_A_FRACTION = String.raw`(?<!\+|\d\.)`;
+const GAP = String.raw`(?:\s{1,3}|\s?[-._/]\s?)`;
+/** Nor a phone number. After a letter, a plus is a space in a link. */
+const NOT_A_FRACTION = String.raw`(?<!(?<![A-Za-z])\+|\d\.)`;
 
 export const CARD_NUMBERS: readonly Detector[] = [
   {

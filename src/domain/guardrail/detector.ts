@@ -50,6 +50,9 @@ export const digitsOf = (text: string): string => text.replace(/\D/g, '');
 /** Tests whether one of these words leads up to a candidate, with no other number in between. */
 export const after = (words: string): RegExp => new RegExp(String.raw`(?:${words})\D{0,28}$`, 'i');
 
+/** `PO-` or `#`: what follows is part of a code, unless a word says what else it is. */
+export const IN_CODE = /(?:[A-Za-z]-|#)$/;
+
 /** What is called an order number or the like is one, if only its shape says otherwise. */
 export const AFTER_REFERENCE =
-  /(?:order|invoice|ticket|tracking|serial|sku|isbn|\bpart|\bref(?:erence)?|\bcase|\bpo|\bitem|\bmodel|\bbatch|\bbuild|\bversion)(?:[\s_.:#"=-]|number|no\b|id\b|code|\bis\b|\bwas\b){0,8}$/i;
+  /(?:(?<!\bb|rec|dis)order|invoice|ticket|tracking|serial|sku|isbn|\bpart|\bref(?:erence)?|(?<!\bin )\bcase|\bpo|\bitem|\bmodel|\bbatch|\bbuild|\bversion)(?:[\s_.:#"=-]|number|no\b|id\b|code|\bis\b|\bwas\b){0,8}$/i;

@@ -16,6 +16,18 @@ export interface FileText {
 export const fromBase64 = (text: string): Buffer | undefined =>
   /^[\w+/\s-]*(?:=[=\s]*)?$/.test(text) ? Buffer.from(text.replace(/\s+/g, ''), 'base64') : undefined;
 
+export function fromPercent(text: string): Buffer {
+  const bytes = Buffer.from(text);
+  let length = 0;
+  for (let at = 0; at < bytes.length; at++) {
+    const hex = bytes[at] === 0x25 /* % */ ? bytes.toString('latin1', at + 1, at + 3) : '';
+    const isEscape = hex !== '' && /^[\da-f]{2}$/i.test(hex);
+    bytes[length++] = isEscape ? parseInt(hex, 16) : (bytes[at] ?? 0);
+    if (isEscape) at += 2;
+  }
+  return bytes.subarray(0, length);
+}
+
 const DECLARED_TEXT = /^text\/|[/+](?:json|xml|yaml|csv)$/;
 // eslint-disable-next-line no-control-regex -- these are what text does not have
 const BINARY = /[\0-\x08\x0e-\x19]/;

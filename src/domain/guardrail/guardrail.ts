@@ -1,4 +1,4 @@
-import type { IdentityId, Name } from '../names.js';
+import { nameKey, type IdentityId, type Name } from '../names.js';
 import type { Address } from '../network/address.js';
 import type { Sealed } from '../secret.js';
 
@@ -50,4 +50,4 @@ export const URL_FIELD = { hook: 'url', judge: 'baseUrl' } as const;
 
 /** An edit keeps secrets by the guardrail's name. */
 export const serviceNamed = (guardrails: readonly Guardrail[], name: string): Service | undefined =>
-  guardrails.filter(isRemote).find((guardrail) => guardrail.name === name)?.service;
+  guardrails.filter(isRemote).find((guardrail) => nameKey(guardrail.name) === nameKey(name))?.service;

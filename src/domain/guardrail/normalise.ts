@@ -4,6 +4,8 @@ const NOT_PLAIN = /[^\t-\r -~]/;
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}|(?![\t-\r\x85])\p{Cc}/gu;
 /** Invisible twins of ASCII, which models read and people do not. */
 const TAG = /[\u{e0020}-\u{e007e}]/gu;
+/** These become letters, which must not join the word or number beside them: ℅, №, ℠, ℡ and ™. */
+const SIGN = /[\u2105\u2116\u2120-\u2122]/g;
 const DIGIT = /\p{Nd}/u;
 
 /** A character with what joins onto it, or one that may change by itself. The bound keeps `normalize` linear. */
@@ -22,6 +24,7 @@ const plainForm = (cluster: string): string =>
   cluster
     .replace(TAG, (tag) => String.fromCharCode((tag.codePointAt(0) ?? 0) - 0xe0000))
     .replace(INVISIBLE, '')
+    .replace(SIGN, ' $& ')
     .normalize('NFKC')
     .replace(/\p{Nd}/gu, digitValue)
     .replace(/[\p{Pd}\u2212]/gu, '-')
@@ -42,8 +45,28 @@ function plain(cluster: string): string {
   return form;
 }
 
+const PIECES_AT_ONCE = 4096;
+
+/** Undefined if the text would gain more characters than there is `room` for. */
+export function normaliseWithin(text: string, room: number): string | undefined {
+  if (!NOT_PLAIN.test(text)) return text;
+  // Not `replace`, which holds every match at once: up to fifty times the size of the text.
+  const pieces: string[] = [];
+  let [done, from, growth] = ['', 0, 0];
+  for (let match; growth <= room && (match = CLUSTER.exec(text));) {
+    const [cluster, form] = [match[0], plain(match[0])];
+    if (form === cluster) continue;
+    if (pieces.push(text.slice(from, match.index), form) >= PIECES_AT_ONCE) done += pieces.splice(0).join('');
+    from = match.index + cluster.length;
+    growth += form.length - cluster.length;
+  }
+  // `matchAll` would go on from where a search that was given up left off.
+  CLUSTER.lastIndex = 0;
+  return growth > room ? undefined : done + pieces.join('') + text.slice(from);
+}
+
 /** NFKC, without invisible characters, and with every kind of digit, dash and space as its ASCII one. */
-export const normalise = (text: string): string => (NOT_PLAIN.test(text) ? text.replace(CLUSTER, plain) : text);
+export const normalise = (text: string): string => normaliseWithin(text, Infinity) ?? text;
 
 /** Where findings in `normalise(text)` stand in the text itself. One that ends inside a cluster takes all of it. */
 export function inOriginal(text: string, findings: readonly Finding[]): readonly Finding[] {

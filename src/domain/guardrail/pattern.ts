@@ -1,5 +1,6 @@
 import { RE2JS, RE2JSSyntaxException } from 're2js';
 import { NOTHING, type Finder, type Finding } from './finder.js';
+import { normalise } from './normalise.js';
 
 const MAX_INSTRUCTIONS = 2000;
 /** For one instruction on one character, and for compiling one. */
@@ -16,6 +17,9 @@ const compiled = ({ pattern, ignoreCase }: Pattern) => RE2JS.compile(pattern, ig
 
 /** Completes the sentence "The pattern…". */
 export function problemWithPattern(pattern: Pattern): string | undefined {
+  if (normalise(pattern.pattern) !== pattern.pattern) {
+    return 'has a character that normalised text never has, such as a full-width one or a curly apostrophe or long dash; write its plain form';
+  }
   try {
     const regex = compiled(pattern);
     if (regex.programSize() > MAX_INSTRUCTIONS) return `compiles to over ${MAX_INSTRUCTIONS} instructions; repeat less`;

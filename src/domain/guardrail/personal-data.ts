@@ -1,27 +1,14 @@
 import ipaddr from 'ipaddr.js';
 import { CARD_NUMBERS, IBAN } from './bank-numbers.js';
-import { after, AFTER_REFERENCE, detect, END, pattern, START, type Detector } from './detector.js';
+import { after, AFTER_REFERENCE, detect, END, IN_CODE, pattern, START, type Detector } from './detector.js';
+import { AT, EMAIL } from './email.js';
 import { NOTHING, replaced, type Finder } from './finder.js';
 import { PHONE_NUMBERS } from './phone-numbers.js';
-
-const AT = String.raw`@|%40| ?[\[(]at[\])] ?`;
-const DOT = String.raw`(?:\.| ?[\[(]dot[\])] ?)`;
-const FILE_ENDING = /\.(?:png|jpe?g|gif|svg|webp|js|ts|css|json|service)$/i;
-
-/** It starts from the @ and looks back, since a search for the name first would try every word. */
-const EMAIL: Detector = {
-  kind: 'email',
-  pattern: new RegExp(
-    String.raw`(${AT})(?<=([\p{L}\p{N}](?:[\p{L}\p{N}_%+'-]|${DOT}){0,63})\1)(?:[\p{L}\p{N}-]{1,63}${DOT}){1,8}(?:xn--[a-z0-9-]{2,59}|[a-z]{2,24}|\p{L}{2,24})`,
-    'giu',
-  ),
-  accept: ({ match: [rest, , name = ''] }) => name !== 'git' && !FILE_ENDING.test(rest) && [-name.length, rest.length],
-};
 
 const UUID: Detector = { kind: 'uuid', pattern: /\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b/gi };
 
 const AFTER_VERSION =
-  /(?:version|\bv(?:er)?|\brelease|\bbuild|firmware|\brev(?:ision)?|\bsection|\bclause|\bchapter|\bparagraph|\bup(?:grad|dat)e[ds]?|\bdowngraded?|\bbump(?:ed)?)(?:[\s_:="-]|\.\s|\b(?:is|was|to|from|number)\b|\d+(?:\.\d+){1,3}\s){0,8}$|==$/i;
+  /(?:(?<!con|di)version|\bv(?:er)?|\brelease|\bbuild|firmware|\brev(?:ision)?|\bsection|\bclause|\bchapter|\bparagraph|\bup(?:grad|dat)e[ds]?(?!:)|\bdowngraded?|\bbump(?:ed)?)(?:[\s_:="-]|\.\s|\b(?:is|was|to|from|number)\b|\d+(?:\.\d+){1,3}\s){0,8}$|==$/i;
 const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`;
 
 const IP_ADDRESSES: readonly Detector[] = [
@@ -37,13 +24,14 @@ const IP_ADDRESSES: readonly Detector[] = [
   },
 ];
 
-const AFTER_SSN = after(String.raw`ssn|social.?sec|\bss ?#|\bsocial\b`);
+const AFTER_SSN = after(String.raw`ssn(?:s?(?![a-z])|n[uo])|social.?sec|\bss ?#|\bsocial\b(?! media)`);
 
 const SSN: Detector = {
   kind: 'us-ssn',
-  pattern: pattern`(?=\d)${START}(?<!\d[-.]|[A-Za-z]-)(?!000|666|9)\d{3}( - |[-. ]?)(?!00)\d\d\1(?!0000)\d{4}${END}(?![-.]\d)`,
+  pattern: pattern`(?=\d)${START}(?<!\d[-.])(?!000|666|9)\d{3}( - |[-. ]?)(?!00)\d\d\1(?!0000)\d{4}${END}(?![-.]\d)`,
   accept: ({ match: [, gap], before }) =>
-    AFTER_SSN.test(before) || (gap !== '' && !AFTER_REFERENCE.test(before) && !/\d $/.test(before)),
+    AFTER_SSN.test(before) ||
+    (gap !== '' && !AFTER_REFERENCE.test(before) && !IN_CODE.test(before) && !(gap === ' ' && /\d $/.test(before))),
 };
 
 /** Surest first. What one finds is hidden from the rest, so that part of an IBAN is not taken for a card or a phone. */

@@ -69,7 +69,8 @@ function problemWith({ name, check, action, needsReentry, ...options }: Guardrai
   if (missing) return `is a ${check} check, which needs ${missing.join(' or ')}`;
   if (action === 'redact' && !redacts) return `is a ${check} check, which cannot redact; choose block or log`;
 
-  const { entities, words } = options;
+  const { entities, words, instructions } = options;
+  if (instructions?.trim() === '') return 'has blank instructions';
   if (entities && (entities.length === 0 || !entities.every((entity) => entitiesOf(check).includes(entity)))) {
     return `must have as entities one or more of ${entitiesOf(check).join(', ')}`;
   }

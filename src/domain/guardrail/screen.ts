@@ -1,14 +1,18 @@
 import { Buffer } from 'node:buffer';
-import { readContent, type Passage, type Scanned } from './content.js';
+import { readContent, type Scanned } from './content.js';
 import type { File } from './files.js';
 import { NOTHING, type Finding, type Meter } from './finder.js';
-import { normalise } from './normalise.js';
+import { normalise, normaliseWithin } from './normalise.js';
+import type { Passage } from './passage.js';
 import { Redaction } from './redaction.js';
 import type { Report, Trouble } from './result.js';
 import { quotedRule, type Rule } from './rules.js';
 
 /** For each rule, and once more for decoding. */
 const [STEPS_PER_BYTE, STEPS_PER_SPAN] = [15, 100];
+
+/** One character can stand for eighteen. Normalising may add as many as the request has bytes, and this many more. */
+const SPARE_CHARACTERS = 1_000_000;
 
 export interface Brief {
   /** Whether a hook or judge is waiting for the text. */
@@ -45,11 +49,13 @@ export function screen(own: readonly Rule[], request: Scanned, brief: Brief, met
   const texts: string[] = [];
   const files: File[] = [];
   let redaction: Redaction | undefined;
+  let room = request.body.length + SPARE_CHARACTERS;
 
   function passage(each: Passage): void {
-    const text = normalise(each.text);
-    // One character can stand for eighteen.
-    if (!meter.affords(Math.max(0, text.length - each.text.length) * STEPS_PER_BYTE * rules.length)) return;
+    const text = room < 0 ? undefined : normaliseWithin(each.text, room);
+    const growth = text === undefined ? Infinity : Math.max(0, text.length - each.text.length);
+    room -= growth;
+    if (text === undefined || !meter.affords(growth * STEPS_PER_BYTE * rules.length)) return;
     let unwanted: readonly Finding[] = NOTHING;
     rules.forEach(({ find, action }, index) => {
       const findings = find?.(text, each.key, meter) ?? NOTHING;
@@ -61,8 +67,9 @@ export function screen(own: readonly Rule[], request: Scanned, brief: Brief, met
   }
 
   if (!readContent(request, { passage, file: (file) => files.push(file) })) {
-    return { problem: "a file's content is not base64" };
+    return { problem: "a file's content is not base64, or its link or type is not a string" };
   }
+  if (room < 0) return { problem: 'the text grows to over twice its size when it is normalised' };
   if (unseen?.size) return { problem: 'it named text to remove that the request does not hold' };
 
   const reports: Report[] = [];

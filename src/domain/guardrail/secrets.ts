@@ -6,7 +6,7 @@ const ALONE = String.raw`${START}(?<![_-])`;
 
 /** AWS, GitHub, GitLab, OpenAI and Anthropic, Stripe, Slack, Google, SendGrid, npm, Hugging Face, Vault, Gatehouse. */
 const PREFIXED = [
-  String.raw`(?:AKIA|ASIA)[A-Z0-9]{16}`,
+  String.raw`(?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Z0-9])`,
   String.raw`gh[pousr]_[A-Za-z0-9]{30}|github_pat_\w{30}`,
   String.raw`glpat-[\w-]{20}`,
   String.raw`sk-(?=[\w-]{0,40}[A-Z]|[a-z0-9]{20})[\w-]{20}`,
@@ -20,8 +20,15 @@ const PREFIXED = [
   String.raw`gt[a-z]_[\w-]{32}`,
 ].join('|');
 
-const AFTER_NAME =
-  /(?:(?:api|access|secret|account|subscription)[ _-]?key|secret|(?:api|access|auth|refresh)[ _-]?token|password)\\?["']?(?: ?[:=]| is:?) *\\?["']?$|\bbearer $/i;
+const NAME = String.raw`(?:(?:api|access|secret|account|subscription)[ _-]?key|secret|(?:api|access|auth|refresh)[ _-]?token|password)`;
+/** Spaces, quotes that may be escaped, and Markdown's marks. */
+const TRIM = String.raw`[\s\\"'\x60*]*`;
+/** As in a setting, a sentence, an XML element, a flag or a header. */
+const AFTER_NAME = new RegExp(String.raw`(?:${NAME}${TRIM}(?::=|=>|[:=>]|\bis:?)|--${NAME} |\bbearer )${TRIM}$`, 'i');
+/** A password's symbols count, or the rest of one would be left behind. */
+const IN_SECRET = String.raw`[\w+/.~!@#$%^*?-]`;
+const JWT = String.raw`ey[JA][\w-]{8}[\w-]*\.[\w-]*\.[\w-]*(?:\.[\w-]+){0,2}`;
+const IS_JWT = new RegExp(`^${JWT}`);
 
 const DETECTORS: readonly Detector[] = [
   {
@@ -29,14 +36,14 @@ const DETECTORS: readonly Detector[] = [
     // Without an end line, all the rest may be the key.
     pattern: /-{4,5} ?BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY[^]*?(?:END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{0,5}|$)/g,
   },
-  { kind: 'jwt', pattern: pattern`(?=ey)${ALONE}ey[JA][\w-]{8}[\w-]*\.[\w-]*\.[\w-]*(?:\.[\w-]+){0,2}` },
+  { kind: 'jwt', pattern: pattern`(?=ey)${ALONE}${JWT}` },
   { kind: 'api-key', pattern: pattern`${START}(?:${PREFIXED})[\w-]*` },
   {
     // A key of no known form counts if it is called one.
     kind: 'api-key',
-    pattern: /(?<![^\s:="'])[\w+/.~-]{16}[\w+/.~-]*={0,2}/g,
+    pattern: pattern`(?<![^\s:="'\x60>])(?![$%])${IN_SECRET}{16}${IN_SECRET}*={0,2}`,
     accept: ({ match: [whole], before }) =>
-      AFTER_NAME.test(before) && /\d/.test(whole) && /[a-z]/i.test(whole) && !whole.startsWith('eyJ'),
+      AFTER_NAME.test(before) && /\d/.test(whole) && /[a-z]/i.test(whole) && !IS_JWT.test(whole),
   },
 ];
 

@@ -22,9 +22,8 @@ export class Spans implements JsonTap {
 
   token(label: number | undefined, kind: JsonKind | 'key', start: number, end: number, isNested: boolean): void {
     if (label === LABEL.protocol || kind === 'null' || kind === 'boolean') return;
-    const isFileField = label !== undefined && label !== LABEL.parameter;
-    const role = isFileField && (isNested || kind !== 'string') ? TEXT : (label ?? TEXT);
-    const flags = role | (kind === 'key' ? IS_KEY : kind === 'number' ? IS_NUMBER : 0) | (isNested ? IS_NESTED : 0);
+    const flags =
+      (label ?? TEXT) | (kind === 'key' ? IS_KEY : kind === 'number' ? IS_NUMBER : 0) | (isNested ? IS_NESTED : 0);
     this.list.push(start, (end - start) * FLAGS + flags);
   }
 

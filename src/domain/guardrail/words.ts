@@ -1,4 +1,4 @@
-import type { Finder, Finding } from './finder.js';
+import type { Finder, Finding, Meter } from './finder.js';
 import { normalise } from './normalise.js';
 
 /** Scripts without spaces between words, in which each character is matched by itself. */
@@ -30,7 +30,7 @@ export function wordFinder(phrases: readonly string[]): Finder {
     node.isEnd = true;
   }
 
-  return (text, _, meter) => {
+  const find = (text: string, meter: Meter) => {
     const findings: Finding[] = [];
     let begun: { node: Node; start: number }[] = [];
     for (const { 0: spelling, index } of text.matchAll(WORD)) {
@@ -45,5 +45,10 @@ export function wordFinder(phrases: readonly string[]): Finder {
       if (longest) meter.keep(findings, { kind: 'word', start: longest.start, end: index + spelling.length });
     }
     return findings;
+  };
+  // `\n` is a line break in text that holds JSON, and the start of a name in `C:\notes`.
+  return (text, _, meter) => {
+    const unescaped = text.includes('\\') ? text.replace(/\\[nrt]/g, '  ') : text;
+    return unescaped === text ? find(text, meter) : [...find(text, meter), ...find(unescaped, meter)];
   };
 }

@@ -8,7 +8,7 @@ function poolOf(size, timeoutMs) {
   const screen = (text, sharers, signal?) => {
     const guardrails = [{ name: 'slow', check: 'regex', action: 'redact', pattern: 'a*b|a' }];
     const [body, spans] = [new TextEncoder().encode(`"${text}"`), Float64Array.of(1, text.length * FLAGS + TEXT)];
-    const job = { id: 'id', guardrails, body, spans, inProtocol: true, wantsExcerpt: false, quoted: [] };
+    const job = { id: 'id', guardrails, body, spans, method: {}, wantsExcerpt: false, quoted: [] };
     return pool.run('screen', job, sharers, signal);
   };
   return { pool, screen };
@@ -29,6 +29,14 @@ test('one caller or agent cannot take every thread, and a job that nobody waits 
   });
   leaving.abort();
   expect(await Promise.all(queued)).toEqual([{ problem: 'the call has ended' }, { problem: 'the call has ended' }]);
+});
+
+test("callers take turns, so that one's backlog does not hold up another's call to the same agent", async () => {
+  const { screen } = poolOf(2, 50_000);
+  const order = [];
+  const callers = ['ada', 'ada', 'ada', 'ada', 'ada', 'bob'];
+  await Promise.all(callers.map((caller) => screen('a', [caller, 'weather']).then(() => order.push(caller))));
+  expect(order).toEqual(['ada', 'ada', 'bob', 'ada', 'ada', 'ada']);
 });
 
 test('a job that runs out of time is given up, as is one that waited behind it', async () => {

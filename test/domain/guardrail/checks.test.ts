@@ -36,6 +36,28 @@ test('removes a secret of no known form if it is called one, and the rest of a k
   );
 });
 
+test.each([
+  'api_key    = §',
+  'api_key: `§`',
+  "'api_key' => '§'",
+  'api_key:\n  §',
+  '**API key:** §',
+  '<apiKey>§</apiKey>',
+  'run --api-key § now',
+  '?access_token=§&page=2',
+])('removes all of a secret that is named as in %j', (text) => {
+  for (const secret of [filler(24), `Xy7!${filler(16)}#tail`, `eyJ${filler(24)}`])
+    expect(secrets.redact(text.replace('§', secret))).toBe(text.replace('§', '[redacted:api-key]'));
+  expect(secrets.found(`${text.replace('§', '$MY_SECOND_API_KEY_2')} ASIAPACIFICREGIONSALES`)).toEqual([]);
+});
+
+test('a word is found beside a sign, and after a line break in text that holds JSON', async () => {
+  const { redact } = await guardrail({ check: 'words', words: ['Project Falcon', 'notes'] });
+  expect(redact('Project Falcon™, "a\\nproject\\nfalcon", C:\\notes')).toBe(
+    '[redacted:word]™, "a\\n[redacted:word]", C:\\[redacted:word]',
+  );
+});
+
 test('words match whole, in any case and spelling, and phrases across any spacing', async () => {
   const { redact } = await guardrail({ check: 'words', words: ['Project Falcon', 'ass', 'Straße', 'C++', '機密'] });
   expect(redact('project project\n FALCON, Ｐｒｏｊｅｃｔ-fal\u200bcon')).toBe(
@@ -59,6 +81,8 @@ test.each([
   ['(?=a)b', 'lookaround'],
   ['(a)\\1', 'backreferences'],
   ['a*', 'empty'],
+  ['社外秘：\\d+', 'plain form'],
+  ['don’t', 'plain form'],
   ['a{1000}b{1000}c{1000}', 'instructions'],
 ])('the pattern %s is refused', (pattern, cause) => expect(problemWithPattern({ pattern })).toContain(cause));
 

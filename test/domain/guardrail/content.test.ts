@@ -23,6 +23,10 @@ const PLACES = {
   'an inline file': (text) => withParts({ raw: base64(text), mediaType: 'image/png' }),
   'a 0.3 inline file': (text) => withParts({ file: { bytes: base64(text) } }, { text: 'next' }),
   'a data URL': (text) => withParts({ url: `data:text/plain;base64,${base64(text)}` }),
+  "a data URL's type": (text) => withParts({ url: `data:text/plain;name=${text};base64,${base64('hello')}` }),
+  "a data URL's type and content": (text) => withParts({ url: `data:text/plain;name=${text};base64,${base64(text)}` }),
+  "a media type's parameter": (text) => withParts({ raw: '', mediaType: `application/pdf; name="${text}"` }),
+  "another method's parameter beside a message": (text) => rpc('SendMessage', { url: text, status: { text } }),
   'a field that the protocol does not have': (text) => ({ ...sendMessage('1.0', { note: text }), note: [text] }),
   'a parameter of a listed method': (text) => rpc('custom/ask', { url: text, status: { text } }),
 };
@@ -70,6 +74,30 @@ test('a binary file is left alone, and one that is not base64 cannot be screened
   expect(pii.run(withParts({ raw: base64(`\x89PNG\0 ${CARD}`, 'latin1') })).found).toEqual([]);
   for (const raw of [`QQ==${base64(CARD)}`, `!${base64(CARD)}`])
     expect(pii.run(withParts({ raw })).problem).toContain('base64');
+});
+
+test.each([
+  { raw: Buffer.from(CARD) },
+  { raw: [...Buffer.from(CARD)] },
+  { file: { bytes: Buffer.from(CARD) } },
+  { url: [`data:;base64,${base64(CARD)}`] },
+  { raw: '', mediaType: ['text/html'] },
+])('a file with a field that is not a string cannot be screened: %#', (part) => {
+  expect(pii.run(withParts(part)).problem).toContain('not a string');
+});
+
+test('a percent-encoded data URL is an inline file', async () => {
+  const url = `data:text/plain,100%%20caf%C3%A9 ${encodeURIComponent(CARD)}`;
+  expect(pii.part({ url }).url).toBe(`data:text/plain;base64,${base64(`100% café ${GONE}`)}`);
+  const size = await guardrail({ check: 'size', action: 'block', maxFileBytes: 10 });
+  expect(size.run(withParts({ url })).found).toEqual(['file-size']);
+});
+
+test('text that normalising would multiply cannot be screened, in one string or many', () => {
+  const long = { text: '\ufdfa'.repeat(20_000) };
+  expect(pii.run(withParts({ text: long.text.repeat(5) })).problem).toContain('normalised');
+  expect(pii.run(withParts(long, long, long, long, long)).problem).toContain('normalised');
+  expect(pii.redact(`４${CARD.slice(1)} ${long.text}`)).toBe(`${GONE} ${long.text}`);
 });
 
 test('any stretch of normalised text is traced back to characters that yield it', () => {

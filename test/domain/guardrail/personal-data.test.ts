@@ -10,6 +10,7 @@ const AS_TYPED = {
     '4111-1111-1111-1111',
     '4111 - 1111 - 1111 - 1111',
     '4111.1111.1111.1111',
+    '4111/1111/1111/1111',
     '4111\u00a01111\u202f1111\u20091111',
     '4111\u20131111\u20111111\u22121111',
     '4111\n1111\r\n1111\t1111',
@@ -42,6 +43,8 @@ const AS_TYPED = {
     'jose\u0301@correo.example',
     'ada%40example.com',
     'ada [at] example [dot] com',
+    'ada@163.com',
+    'ada@example.xn--p1ai',
     'иван@пример.рф',
   ],
   phone: [
@@ -53,6 +56,9 @@ const AS_TYPED = {
     '0044 20 7946 0958',
     '(415) 555-2671',
     '415.555.2671',
+    '(415) 5552671',
+    '415/555-2671',
+    '+(44) 20 7946 0958',
     '1-800-555-0199',
     '020 7946 0958',
     '06 12 34 56 78',
@@ -82,6 +88,17 @@ test.each([
   ['my SSN is 078051120', 'my SSN is [redacted:us-ssn]'],
   ['at 203.0.113.7:8080.', 'at [redacted:ip-address]:8080.'],
   ['<ada@example.com>;bob@example.org.', '<[redacted:email]>;[redacted:email].'],
+  ['1,415-555-2671,020 7946 0958,2', '1,[redacted:phone],[redacted:phone],2'],
+  ['415-555-2671/415-555-2672', '[redacted:phone]/[redacted:phone]'],
+  ['cell #4155552671 or Tel-415-555-2671', 'cell #[redacted:phone] or Tel-[redacted:phone]'],
+  ['in case 415-555-2671, at the border 415-555-2672', 'in case [redacted:phone], at the border [redacted:phone]'],
+  ['1 078-05-1120 078-05-1121 SSN-078-05-1122', '1 [redacted:us-ssn] [redacted:us-ssn] SSN-[redacted:us-ssn]'],
+  ['карта №4111111111111111', 'карта №[redacted:card-number]'],
+  ['?q=card+4111111111111111', '?q=card+[redacted:card-number]'],
+  ['Server update: 203.0.113.7 is down', 'Server update: [redacted:ip-address] is down'],
+  ['ada@example.com.json', '[redacted:email].json'],
+  ['请发到ada@example.com谢谢', '请发到[redacted:email]谢谢'],
+  ['{"a":"x\\nada@example.com"}', '{"a":"x\\n[redacted:email]"}'],
 ])('%j becomes %j', (text, redacted) => expect(pii.redact(text)).toBe(redacted));
 
 test.each([
@@ -100,6 +117,10 @@ test.each([
   '000-12-3456, 666-12-3456 and 078051120',
   'logo@2x.png, react@18.2.0, @ada and git@github.com:acme/app.git',
   'std::vector, x[1::2], 10:30:45, 00:1a:2b:3c:4d:5e and 256.1.1.1',
+  'lodash@4.17.21.tgz, pkg@1.0.0-beta.rc, icon@2x.avif, getty@tty1.service and see you@5.pm',
+  'iPhone sales hit 231 000 000, automobile exports 1 234 567, mobile users: 12500000, the cell count was 12000000',
+  'className 123456789, social media reach of 123456789, and text: 20240115',
+  'UTC+1 2024-01-15 10, ABC-415-555-2671, #415-555-2671, ABC-078-05-1120 and 1 234 567,89',
 ])('lets %j pass', (text) => expect(pii.found(text)).toEqual([]));
 
 test('a key in a data part says what a bare number is, and only for its own value', () => {
@@ -110,6 +131,11 @@ test('a key in a data part says what a bare number is, and only for its own valu
     count: 4155552671,
     tel: ['[redacted:phone]'],
   });
+});
+
+test('a key says nothing of what follows its object', () => {
+  const data = [{ order: 1 }, '415-555-2671', { phone: '' }, 12345678];
+  expect(pii.part({ data }).data).toEqual(data.with(1, '[redacted:phone]'));
 });
 
 test('looks only for the entities that are named, and takes no other for one of them', async () => {

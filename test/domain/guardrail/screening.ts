@@ -19,8 +19,8 @@ export async function guardrail(options) {
     const [inspector, spans] = [new RequestInspector(JSON_LIMITS), new Spans()];
     inspector.tap(spans);
     for (const chunk of cutUp(body, places)) inspector.write(chunk);
-    const { inProtocol } = inspector.end().right.method;
-    const outcome = screen(rules, { body, spans: spans.list, inProtocol }, { wantsExcerpt: false, quoted: [] }, meter);
+    const { method } = inspector.end().right;
+    const outcome = screen(rules, { body, spans: spans.list, method }, { wantsExcerpt: false, quoted: [] }, meter);
     const sent = new TextDecoder().decode(outcome.redacted ?? body);
     return { ...outcome, found: outcome.reports?.[0]?.found ?? [], sent, json: JSON.parse(sent) };
   };

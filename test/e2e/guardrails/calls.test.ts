@@ -117,6 +117,7 @@ test.each([
   [{ check: 'size' }, 'needs maxBytes or'],
   [{ check: 'size', maxFiles: 0, action: 'redact' }, 'cannot redact'],
   [{ check: 'judge', baseUrl: 'https://models.example', model: 'm' }, 'needs preset or instructions'],
+  [{ check: 'judge', baseUrl: 'https://models.example', model: 'm', instructions: ' ' }, 'blank instructions'],
   [{ check: 'hook', url: 'https://user:pass@hooks.example' }, 'guardrails[1].url must not hold'],
   [{ check: 'hook', url: 'https://hooks.example', apiKey: '****' }, 'no stored one'],
   [{ check: 'hook', url: 'https://hooks.example', apiKey: 'a\nb' }, 'line break'],

@@ -139,7 +139,7 @@ test("its key and its URL's query are sealed, masked, and kept by an edit", asyn
   const [shown] = agent.guardrails;
   expect(shown).toMatchObject({ url: `${service.origin}/check?code=****`, apiKey: '****' });
   expect((await bed.admin.patch(agent.path, { guardrails: [shown] })).body.revision).toBe(1);
-  await bed.edit(agent, { guardrails: [{ ...shown, apiKey: undefined, action: 'log' }] });
+  await bed.edit(agent, { guardrails: [{ ...shown, name: 'HOOK', apiKey: undefined, action: 'log' }] });
   await say(agent);
   await bed.edit(agent, { guardrails: [{ ...shown, apiKey: null }] });
   await say(agent);

@@ -1,5 +1,11 @@
 import { sql } from 'kysely';
-import type { ConversationIndex, ConversationNews, ConversationQuery, ConversationRow, Doomed } from '../../application/ports/conversation-index.js';
+import type {
+  ConversationIndex,
+  ConversationNews,
+  ConversationQuery,
+  ConversationRow,
+  Doomed,
+} from '../../application/ports/conversation-index.js';
 import { statement, type Database } from './database.js';
 import type { LogTables } from './log-tables.js';
 
@@ -37,7 +43,9 @@ export class SqlConversationIndex implements ConversationIndex {
   list(query: ConversationQuery, limit: number, after?: Pick<ConversationRow, 'updatedAt' | 'taskId'>) {
     const all = this.#matching(query);
     const rest = after ? all.where(sql<boolean>`(updated_at, task_id) < (${after.updatedAt}, ${after.taskId})`) : all;
-    return this.database.read(rest.select(FIELDS).orderBy('updated_at', 'desc').orderBy('task_id', 'desc').limit(limit));
+    return this.database.read(
+      rest.select(FIELDS).orderBy('updated_at', 'desc').orderBy('task_id', 'desc').limit(limit),
+    );
   }
 
   async count(query: ConversationQuery): Promise<number> {
@@ -58,7 +66,9 @@ export class SqlConversationIndex implements ConversationIndex {
 
   async forget(taskIds: readonly string[]): Promise<void> {
     if (taskIds.length === 0) return;
-    await this.database.write([statement(this.database.builder.deleteFrom('conversations').where('task_id', 'in', taskIds))]);
+    await this.database.write([
+      statement(this.database.builder.deleteFrom('conversations').where('task_id', 'in', taskIds)),
+    ]);
   }
 
   #matching({ deploymentId, ownerId, taskIds, since = 1, state }: ConversationQuery) {
@@ -71,6 +81,10 @@ export class SqlConversationIndex implements ConversationIndex {
       .where('updated_at', '>=', Math.max(since, 1));
     if (taskIds) query = query.where(isAmong(taskIds));
     if (!state) return query;
-    return query.where(sql`case when state = 'working' and not ${isAmong(state.running)} then 'failed' else state end`, '=', state.is);
+    return query.where(
+      sql`case when state = 'working' and not ${isAmong(state.running)} then 'failed' else state end`,
+      '=',
+      state.is,
+    );
   }
 }

@@ -70,7 +70,9 @@ async function stream(answering: Answering, send: Send, received: Received): Out
   const finish = running && relay(answering, running);
   const status = await ending(answering, received);
   finish?.(!isLeft(status) && status.right.state === 'input-required');
-  return isLeft(status) ? status : right(emit(answering, { kind: 'status-update', ...idsOf(live), status: status.right }));
+  return isLeft(status)
+    ? status
+    : right(emit(answering, { kind: 'status-update', ...idsOf(live), status: status.right }));
 }
 
 /** Answers a message that is stored. A repeat is answered as the first was, whatever has been said since. */
@@ -78,6 +80,12 @@ export async function answerSend(answering: Answering, send: Send, received: Rec
   if (send.verb === 'stream') return stream(answering, send, received);
   const status = await (send.returnsAtOnce ? statusAtEnd(answering, received) : ending(answering, received));
   if (isLeft(status)) return status;
-  const written = await writeTask(answering, received.live, status.right, historyOf(received, send, status.right), 'result');
+  const written = await writeTask(
+    answering,
+    received.live,
+    status.right,
+    historyOf(received, send, status.right),
+    'result',
+  );
   return isLeft(written) ? written : right(answering.responder.endResult());
 }

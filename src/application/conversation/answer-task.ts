@@ -12,13 +12,17 @@ export async function writeCurrent(answering: Answering, live: LiveConversation,
 }
 
 /** Get, cancel and subscribe. Whether the task is the caller's comes first, so that no answer shows another's. */
-export function answerTask(answering: Answering, { verb, taskId, historyLength }: Exclude<Request, Send | List>): Outcome<void> {
+export function answerTask(
+  answering: Answering,
+  { verb, taskId, historyLength }: Exclude<Request, Send | List>,
+): Outcome<void> {
   const { audience, responder } = answering;
   const { conversations } = audience.services;
   return conversations.use(taskId, async (live) => {
     if (!isVisibleTo(live.state, audience)) return left({ type: 'TaskNotFound' });
     audience.trace.contextId = live.state.parties?.contextId ?? null;
-    if (verb === 'subscribe') return left({ type: 'UnsupportedOperation', problem: 'a task cannot be subscribed to. Get it instead' });
+    if (verb === 'subscribe')
+      return left({ type: 'UnsupportedOperation', problem: 'a task cannot be subscribed to. Get it instead' });
     if (verb === 'cancel') {
       const canceled = await conversations.shut(live, audience, cancel(taskId));
       if (isLeft(canceled)) return canceled;

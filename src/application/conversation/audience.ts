@@ -22,7 +22,11 @@ export interface Audience extends Author, Deployed, Pick<Parties, 'ownerId' | 'd
 }
 
 /** The deployment, if this caller may reach it now. That takes access to the folder and nothing more. */
-export function reachDeployment(journals: Journals, principal: Principal, ref: DeploymentRef): Either<Failure, Deployed> {
+export function reachDeployment(
+  journals: Journals,
+  principal: Principal,
+  ref: DeploymentRef,
+): Either<Failure, Deployed> {
   const withdrawn = withdrawal(principal);
   if (withdrawn) return left(withdrawn);
   const allowed = authorize(principal.tenant.access, principal.actor.id, ref.folderKey, []);

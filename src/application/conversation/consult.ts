@@ -15,7 +15,9 @@ const LONGEST_PAUSE_MS = 5000;
 export const failed = (why: string): ToolResult => ({ outcome: 'failed', parts: [textPart(why)] });
 
 const wordsOf = (failure: Failure | AgentError): string =>
-  failure.type === 'AgentError' ? `The agent answered with an error: ${failure.message}` : describeFailure(failure).message;
+  failure.type === 'AgentError'
+    ? `The agent answered with an error: ${failure.message}`
+    : describeFailure(failure).message;
 
 /** A later look may succeed where this one did not. */
 const isPassing = (failure: Failure | AgentError): boolean =>
@@ -23,7 +25,8 @@ const isPassing = (failure: Failure | AgentError): boolean =>
 
 function resultOf({ state, artifacts, message }: Result): ToolResult {
   const parts = [...artifacts, ...(message ? [message] : [])].flatMap((passage) => passage.parts);
-  if (hasFailed(state) || state === 'unknown') return { outcome: 'failed', parts: [textPart(`The agent's task ended as ${state ?? ''}.`), ...parts] };
+  if (hasFailed(state) || state === 'unknown')
+    return { outcome: 'failed', parts: [textPart(`The agent's task ended as ${state ?? ''}.`), ...parts] };
   return { outcome: isWaiting(state) ? 'input-required' : 'completed', parts };
 }
 
@@ -48,9 +51,17 @@ export interface Consultation {
 }
 
 /** Sends one message to a tool, and waits until its task rests. A task that outlasts the turn is canceled. */
-export async function consult({ audience, target, signal, thread, moveTo }: Consultation, parts: readonly Part[]): Promise<ToolResult> {
-  const ask = (verb: Verb, params: object, until?: AbortSignal) => requestTool(audience, target, rpcRequest(target, verb, params), until);
-  const sent = await ask('send', WRITERS[target.version].send({ messageId: newId(), role: 'user', parts }, thread), signal);
+export async function consult(
+  { audience, target, signal, thread, moveTo }: Consultation,
+  parts: readonly Part[],
+): Promise<ToolResult> {
+  const ask = (verb: Verb, params: object, until?: AbortSignal) =>
+    requestTool(audience, target, rpcRequest(target, verb, params), until);
+  const sent = await ask(
+    'send',
+    WRITERS[target.version].send({ messageId: newId(), role: 'user', parts }, thread),
+    signal,
+  );
   if (isLeft(sent)) {
     // The agent has forgotten the task, or closed it, so the next call starts another.
     if (sent.left.type === 'AgentError' || sent.left.type === 'TaskNotFound') moveTo({ contextId: thread.contextId });

@@ -25,7 +25,9 @@ const close =
   ({ conversations }: Parts, { author, reason, idleSince }: Cause) =>
   (taskId: string): Attempt<string[]> =>
   async () => {
-    const closed = await conversations.use(taskId, (live) => conversations.shut(live, author, erase(taskId, reason, idleSince)));
+    const closed = await conversations.use(taskId, (live) =>
+      conversations.shut(live, author, erase(taskId, reason, idleSince)),
+    );
     if (isLeft(closed)) return closed.left.type === 'StoreUnavailable' ? closed : right([taskId]);
     return right(closed.right.parties && closed.right.closed?.by !== 'erasure' ? [] : [taskId]);
   };
@@ -49,7 +51,7 @@ export const eraseAll =
       TE.flatMap(() => fromStore(() => services.conversationIndex.find(doomed, AT_ONCE))),
       TE.flatMap((taskIds) => eraseThese(services, taskIds, cause)),
     );
-    for (let total = 0; !isClosing(); ) {
+    for (let total = 0; !isClosing();) {
       const erased = await next();
       if (isLeft(erased) || erased.right === 0) return isLeft(erased) ? erased : right(total);
       total += erased.right;

@@ -42,7 +42,10 @@ export class Eraser {
 
   /** It goes on by itself, beginning with what an earlier run left undone. */
   start(): void {
-    this.#timer = setInterval(() => this.#sweepSoon(), Math.min(SWEEP_MS, Math.max(this.retentionMs ?? SWEEP_MS, 1000))).unref();
+    this.#timer = setInterval(
+      () => this.#sweepSoon(),
+      Math.min(SWEEP_MS, Math.max(this.retentionMs ?? SWEEP_MS, 1000)),
+    ).unref();
     this.#sweepSoon();
   }
 
@@ -54,7 +57,9 @@ export class Eraser {
       'taskId' in of
         ? eraseThese(this.services, [of.taskId], { author, reason: 'ordered' })
         : this.#eraseFor(tenantId, { id: of.identityId, startedBy: Date.parse(order.at) }, author);
-    const whole = TE.tap(erasing, () => this.services.journals.erasures.execute(tenantId, author, completeErasure(order)));
+    const whole = TE.tap(erasing, () =>
+      this.services.journals.erasures.execute(tenantId, author, completeErasure(order)),
+    );
     return () => {
       const work = this.#underWay.get(order.id) ?? whole().finally(() => this.#underWay.delete(order.id));
       this.#underWay.set(order.id, work);
@@ -85,10 +90,13 @@ export class Eraser {
     const removed = [...this.#removed];
     const sweep = (deploymentId: DeploymentId) =>
       TE.map((count: number) => {
-        if (count === 0 && this.#swept.has(deploymentId)) for (const each of [this.#removed, this.#swept, this.#deployments]) each.delete(deploymentId);
+        if (count === 0 && this.#swept.has(deploymentId))
+          for (const each of [this.#removed, this.#swept, this.#deployments]) each.delete(deploymentId);
         else this.#swept.add(deploymentId);
       })(this.#eraseAll({ deploymentId }, { author: asOperator(), reason: 'deployment removed' }));
-    return TE.flatMap(this.services.sealed.erase(removed.map(secretsOfDeployment)), () => TE.traverseSeqArray(sweep)(removed));
+    return TE.flatMap(this.services.sealed.erase(removed.map(secretsOfDeployment)), () =>
+      TE.traverseSeqArray(sweep)(removed),
+    );
   }
 
   #sweepSoon(): void {
@@ -97,13 +105,19 @@ export class Eraser {
       // Without a retention, this finds only those whose erasure was cut short.
       const updatedBefore = Math.max(1, now() - (this.retentionMs ?? Infinity));
       const jobs: Attempt<unknown>[] = [
-        ...[...this.#tenants].flatMap((id) => [...journals.erasures.state(id).values()].map((order) => this.carryOut(id, order))),
+        ...[...this.#tenants].flatMap((id) =>
+          [...journals.erasures.state(id).values()].map((order) => this.carryOut(id, order)),
+        ),
         this.#eraseRemoved(),
-        this.#eraseAll({ updatedBefore }, { author: asOperator(), reason: 'retention', idleSince: instantOf(updatedBefore) }),
+        this.#eraseAll(
+          { updatedBefore },
+          { author: asOperator(), reason: 'retention', idleSince: instantOf(updatedBefore) },
+        ),
       ];
       for (const job of jobs) {
         const outcome = this.#isClosed ? undefined : await job();
-        if (outcome && E.isLeft(outcome) && !this.#isClosed) log.error({ cause: detailOf(outcome.left) }, 'An erasure is not finished, and will be tried again');
+        if (outcome && E.isLeft(outcome) && !this.#isClosed)
+          log.error({ cause: detailOf(outcome.left) }, 'An erasure is not finished, and will be tried again');
       }
     });
   }

@@ -19,7 +19,11 @@ interface Order {
 }
 
 /** Anyone may erase their own. */
-function ofConversation({ conversations, directory }: Pick<Services, 'conversations' | 'directory'>, { tenant, actor }: Caller, taskId: string): Attempt<Order> {
+function ofConversation(
+  { conversations, directory }: Pick<Services, 'conversations' | 'directory'>,
+  { tenant, actor }: Caller,
+  taskId: string,
+): Attempt<Order> {
   if (!isTaskId(taskId)) return fail(NOT_FOUND);
   return () =>
     conversations.use<Order>(taskId, ({ state: { parties } }) => {
@@ -27,7 +31,10 @@ function ofConversation({ conversations, directory }: Pick<Services, 'conversati
       const { folderKey, ownerId } = parties;
       if (ownerId === actor.id) return E.right({ of: { taskId, folderKey }, isAllowed: () => E.right(undefined) });
       if (!canEnter(tenant.access, actor.id, folderKey)) return E.left(NOT_FOUND);
-      return E.right({ of: { taskId, folderKey }, isAllowed: () => authorize(tenant.access, actor.id, folderKey, ['Deployments.Delete']) });
+      return E.right({
+        of: { taskId, folderKey },
+        isAllowed: () => authorize(tenant.access, actor.id, folderKey, ['Deployments.Delete']),
+      });
     });
 }
 
@@ -53,7 +60,9 @@ export const erase: UseCase<'erase', 'conversations' | 'directory' | 'journals' 
     return pipe(
       order,
       TE.flatMap(({ of, isAllowed }) =>
-        services.journals.erasures.execute(caller.tenant.id, caller, (open) => E.flatMap(isAllowed(), () => orderErasure(id, of)(open))),
+        services.journals.erasures.execute(caller.tenant.id, caller, (open) =>
+          E.flatMap(isAllowed(), () => orderErasure(id, of)(open)),
+        ),
       ),
       TE.flatMap((open) => {
         const ordered = open.get(id);

@@ -29,7 +29,11 @@ export class Receipts {
   }
 
   /** `text` is the message as JSON, with its messageId. */
-  idOf({ ownerId, deploymentId }: Pick<Parties, 'ownerId' | 'deploymentId'>, taskId: string | undefined, text: string): string {
+  idOf(
+    { ownerId, deploymentId }: Pick<Parties, 'ownerId' | 'deploymentId'>,
+    taskId: string | undefined,
+    text: string,
+  ): string {
     const start = taskId?.slice(0, 13) ?? 'new';
     return `${start}/${sha256(`${this.#key} ${ownerId} ${deploymentId} ${taskId ?? ''} ${text}`).slice(0, 32)}`;
   }

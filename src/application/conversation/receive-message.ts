@@ -29,17 +29,23 @@ async function aimOf(audience: Audience, { taskId, contextId }: Send): Outcome<A
   if (taskId !== undefined) {
     return conversations.use<Aim>(taskId, ({ state }) => {
       if (!state.parties || !isVisibleTo(state, audience)) return left({ type: 'TaskNotFound' });
-      if ((contextId ?? state.parties.contextId) === state.parties.contextId) return right({ taskId, contextId: state.parties.contextId });
+      if ((contextId ?? state.parties.contextId) === state.parties.contextId)
+        return right({ taskId, contextId: state.parties.contextId });
       return left({ type: 'InvalidParams', problem: 'contextId is not that of the task that taskId names' });
     });
   }
   if (contextId === undefined) return right(undefined);
   const parties = partiesOf(audience, contextId);
-  return map((generation: number) => ({ taskId: taskIdOf(parties, generation), contextId }))(await conversations.generationOf(parties));
+  return map((generation: number) => ({ taskId: taskIdOf(parties, generation), contextId }))(
+    await conversations.generationOf(parties),
+  );
 }
 
 function repeatIn(audience: Audience, live: LiveConversation, receipt: Receipt | undefined): Received | undefined {
-  const index = receipt && isVisibleTo(live.state, audience) ? live.state.turns.findLastIndex(({ turnId }) => turnId === receipt.turnId) : -1;
+  const index =
+    receipt && isVisibleTo(live.state, audience)
+      ? live.state.turns.findLastIndex(({ turnId }) => turnId === receipt.turnId)
+      : -1;
   if (!receipt || index < 0) return undefined;
   return { live, index, running: audience.services.conversations.running.get(receipt.turnId), isRepeat: true };
 }
@@ -64,14 +70,21 @@ export async function receive(audience: Audience, send: Send): Outcome<Received>
     const begin = async (live: LiveConversation): Outcome<Received> => {
       const repeat = repeatIn(audience, live, receipt);
       if (repeat) return right(repeat);
-      if (!services.hasRoomFor(live.state.parties ? 'message' : 'conversation')) return left({ type: 'DiskNearlyFull' });
+      if (!services.hasRoomFor(live.state.parties ? 'message' : 'conversation'))
+        return left({ type: 'DiskNearlyFull' });
 
       const { content: message, value } = sealMessage(services, taskId, text);
-      const values = receipt ? [value] : [value, receipts.valueOf(receiptId, taskId, { turnId, contextId: aim.right ? undefined : contextId })];
+      const values = receipt
+        ? [value]
+        : [value, receipts.valueOf(receiptId, taskId, { turnId, contextId: aim.right ? undefined : contextId })];
       const opening = { turnId, message, deploymentRevision: deployment.revision };
       // It counts as running from before its commit, or the next message in the queue would take it for interrupted.
       const running = new RunningTurn(audience, live, turnId, contextId, send.message);
-      const stored = await live.execute(audience, receiveMessage(taskId, parties, opening, (id) => conversations.running.has(id)), values);
+      const stored = await live.execute(
+        audience,
+        receiveMessage(taskId, parties, opening, (id) => conversations.running.has(id)),
+        values,
+      );
       if (isLeft(stored)) {
         running.abandon(stored.left);
         return stored;

@@ -11,7 +11,10 @@ import type { ModelEndpoint, TurnFault, TurnRequest } from '../ports/agent-runti
 import type { Audience } from './audience.js';
 import { faultOf } from './faults.js';
 
-export const openEndpoint = (sealed: SealedValues, { baseUrl, apiKey, model, instructions }: ModelRuntime): Attempt<ModelEndpoint> =>
+export const openEndpoint = (
+  sealed: SealedValues,
+  { baseUrl, apiKey, model, instructions }: ModelRuntime,
+): Attempt<ModelEndpoint> =>
   pipe(
     TE.of({ model, instructions }),
     TE.bind('baseUrl', () => openAddress(sealed, baseUrl)),
@@ -19,7 +22,10 @@ export const openEndpoint = (sealed: SealedValues, { baseUrl, apiKey, model, ins
   );
 
 /** Has the deployment's runtime answer. The caller's token goes only to one that is the operator's own. */
-export async function runRuntime({ services, deployment, visit }: Audience, turn: TurnRequest): Promise<TurnFault | undefined> {
+export async function runRuntime(
+  { services, deployment, visit }: Audience,
+  turn: TurnRequest,
+): Promise<TurnFault | undefined> {
   const { runtime } = deployment;
   if (runtime.kind === 'echo') return services.runtimes.echo(turn);
   if (runtime.kind === 'openai') {

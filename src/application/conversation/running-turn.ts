@@ -47,7 +47,8 @@ export class RunningTurn {
     runRuntime(this.audience, this.#scope).then(
       (fault) => this.stop(fault),
       (error: unknown) => {
-        if (!this.#isOver) this.audience.services.log.error({ traceId: this.audience.traceId, err: error }, 'A runtime threw');
+        if (!this.#isOver)
+          this.audience.services.log.error({ traceId: this.audience.traceId, err: error }, 'A runtime threw');
         this.stop({ problem: "the agent met a fault, which the server's log has" });
       },
     );
@@ -56,7 +57,8 @@ export class RunningTurn {
   say(piece: Piece): void {
     if (this.#isOver || piece === '') return;
     const [size, { maxRequestBytes }] = [sizeOfPiece(piece), this.audience.services.limits];
-    if ((this.#size += size) > maxRequestBytes) return this.stop({ problem: `the reply is over the limit of ${maxRequestBytes} bytes` });
+    if ((this.#size += size) > maxRequestBytes)
+      return this.stop({ problem: `the reply is over the limit of ${maxRequestBytes} bytes` });
     const refusal = this.audience.reserve(size);
     if (refusal) return this.stop(faultOf(refusal));
     this.pieces.push(piece);
@@ -104,7 +106,11 @@ export class RunningTurn {
       [ending, values] = [{ type: 'ReplyGiven', reply: content, threads }, [value]];
     }
     // It is recorded even if the caller's token has been revoked meanwhile.
-    const stored = await live.execute({ actor: audience.actor, traceId: audience.traceId }, endTurn(live.taskId, turnId, ending), values);
+    const stored = await live.execute(
+      { actor: audience.actor, traceId: audience.traceId },
+      endTurn(live.taskId, turnId, ending),
+      values,
+    );
     live.isInDoubt ||= isLeft(stored);
     return isLeft(stored) ? stored : right(reply);
   }

@@ -29,13 +29,21 @@ const UNUSABLE: Failure = { type: 'ReplyUnusable', problem: 'it is not an A2A re
 
 function readReply(bytes: Buffer, limits: Limits): ToolReply {
   const parsed = parseJson(bytes.toString(), limits);
-  const { result, error } = parsed._tag === 'Right' && isObject(parsed.right) ? parsed.right : { result: null, error: null };
+  const { result, error } =
+    parsed._tag === 'Right' && isObject(parsed.right) ? parsed.right : { result: null, error: null };
   if (isObject(result)) return right(readResult(result));
-  return left(isObject(error) && typeof error.message === 'string' ? { type: 'AgentError', message: error.message } : UNUSABLE);
+  return left(
+    isObject(error) && typeof error.message === 'string' ? { type: 'AgentError', message: error.message } : UNUSABLE,
+  );
 }
 
 /** One request through the whole pipeline of remote calls, as the person in the conversation and under the turn's trace. */
-export function requestTool(audience: Audience, target: ToolTarget, request: object, signal?: AbortSignal): Promise<ToolReply> {
+export function requestTool(
+  audience: Audience,
+  target: ToolTarget,
+  request: object,
+  signal?: AbortSignal,
+): Promise<ToolReply> {
   const { services, visit } = audience;
   const { limits } = services;
   const { traceId, spanId, sampled } = visit.context;
@@ -52,21 +60,30 @@ export function requestTool(audience: Audience, target: ToolTarget, request: obj
     const take = (bytes: Buffer): boolean => {
       body.push(bytes);
       const limit = limits.maxRequestBytes;
-      const refusal = body.length > limit ? ({ type: 'TooLarge', what: "The tool's reply", limit, unit: 'bytes' } as const) : audience.reserve(bytes.length);
+      const refusal =
+        body.length > limit
+          ? ({ type: 'TooLarge', what: "The tool's reply", limit, unit: 'bytes' } as const)
+          : audience.reserve(bytes.length);
       if (!refusal) return true;
       settle(left(refusal));
       queueMicrotask(() => call.fail(refusal));
       return false;
     };
-    const call: RemoteCall = new RemoteCall(services, { ...visit, context, headers, asTool: target.asTool }, target, target.version, {
-      head: () => undefined,
-      chunk: take,
-      end(last) {
-        if (!last || take(last)) settle(readReply(Buffer.concat(body.take()), limits));
-        return 0;
+    const call: RemoteCall = new RemoteCall(
+      services,
+      { ...visit, context, headers, asTool: target.asTool },
+      target,
+      target.version,
+      {
+        head: () => undefined,
+        chunk: take,
+        end(last) {
+          if (!last || take(last)) settle(readReply(Buffer.concat(body.take()), limits));
+          return 0;
+        },
+        fail: (failure) => settle(left(failure)),
       },
-      fail: (failure) => settle(left(failure)),
-    });
+    );
     signal?.addEventListener('abort', leave);
     if (!call.open()) return;
     call.receive(Buffer.from(JSON.stringify(request)));

@@ -23,7 +23,9 @@ function readCard({ bytes }: CardBytes): Known | undefined {
   const card: unknown = JSON.parse(bytes.toString());
   const offered = new Fields(card).objects('supportedInterfaces');
   const [best] = VERSIONS.flatMap((version) =>
-    offered.filter((each) => each.text('protocolVersion') === version).map((each) => ({ version, tenant: each.text('tenant') })),
+    offered
+      .filter((each) => each.text('protocolVersion') === version)
+      .map((each) => ({ version, tenant: each.text('tenant') })),
   );
   return best && { ...best, description: describeTool(card) };
 }
@@ -63,7 +65,8 @@ export class TurnTools implements Tools {
 
   async call(name: string, parts: readonly Part[]): Promise<ToolResult> {
     const { maxToolCalls } = this.#turn.audience.deployment;
-    if (++this.#calls > maxToolCalls) this.#turn.stop({ problem: `the agent went past its limit of ${maxToolCalls} tool calls` });
+    if (++this.#calls > maxToolCalls)
+      this.#turn.stop({ problem: `the agent went past its limit of ${maxToolCalls} tool calls` });
     const run = () => this.#call(name, parts);
     const result = this.#queues.get(name)?.then(run, run) ?? run();
     this.#queues.set(name, result);

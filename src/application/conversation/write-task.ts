@@ -18,7 +18,12 @@ export interface Answering {
 export const idsOf = ({ taskId, state }: LiveConversation) => ({ taskId, contextId: state.parties?.contextId });
 
 /** The status that this turn led to. The reply is read from the store unless it is at hand. */
-export async function statusAfter({ services, reserve }: Audience, live: LiveConversation, turn: Turn, reply?: Message): Outcome<Status> {
+export async function statusAfter(
+  { services, reserve }: Audience,
+  live: LiveConversation,
+  turn: Turn,
+  reply?: Message,
+): Outcome<Status> {
   if (live.state.closed?.by === 'erasure') return left({ type: 'TaskNotFound' });
   const isRunning = services.conversations.running.has(turn.turnId);
   if (reply || turn.ending?.type !== 'ReplyGiven') return right(statusOf(turn, isRunning, reply));
@@ -46,11 +51,19 @@ export interface History {
 }
 
 /** `form` is a bare task, or the result of a send. */
-export async function writeTask(answering: Answering, live: LiveConversation, status: Status, { stored, last }: History, form: 'bare' | 'result'): Outcome<void> {
+export async function writeTask(
+  answering: Answering,
+  live: LiveConversation,
+  status: Status,
+  { stored, last }: History,
+  form: 'bare' | 'result',
+): Outcome<void> {
   const { audience, responder, wire } = answering;
   const ids = idsOf(live);
   const jsonOf = (history: Task['history']) =>
-    JSON.stringify(form === 'bare' ? wire.task({ ...ids, status, history }) : wire.update({ kind: 'task', ...ids, status, history }));
+    JSON.stringify(
+      form === 'bare' ? wire.task({ ...ids, status, history }) : wire.update({ kind: 'task', ...ids, status, history }),
+    );
   if (stored.length === 0) return right(responder.write(jsonOf(last.length > 0 ? last : undefined)));
 
   // The history is a task's last field.

@@ -60,5 +60,9 @@ export const erase =
   (subject: string, reason: ErasureReason, idleSince?: Instant): Command =>
   (state) => {
     const isSpared = idleSince !== undefined && (lastActiveAt(state) ?? '') >= idleSince;
-    return right(!state.parties || state.closed?.by === 'erasure' || isSpared ? [] : [{ type: 'ConversationErased', subject, reason }]);
+    return right(
+      !state.parties || state.closed?.by === 'erasure' || isSpared
+        ? []
+        : [{ type: 'ConversationErased', subject, reason }],
+    );
   };

@@ -3,7 +3,8 @@ import type { Actor, Aggregate, Decision } from '../aggregate.js';
 import type { FolderKey, IdentityId, Instant } from '../names.js';
 
 /** One conversation, or all that an identity has begun in the tenant. */
-export type ErasureScope = { readonly taskId: string; readonly folderKey: FolderKey } | { readonly identityId: IdentityId };
+export type ErasureScope =
+  { readonly taskId: string; readonly folderKey: FolderKey } | { readonly identityId: IdentityId };
 
 export interface ErasureOrder {
   readonly id: string;
@@ -12,7 +13,10 @@ export interface ErasureOrder {
   readonly at: Instant;
 }
 
-export type ErasureEvent = { readonly type: 'ErasureOrdered' | 'ErasureCompleted'; readonly subject: string } & ErasureScope;
+export type ErasureEvent = {
+  readonly type: 'ErasureOrdered' | 'ErasureCompleted';
+  readonly subject: string;
+} & ErasureScope;
 
 /** A tenant's orders that are not carried out yet. An order comes first, so that a crash cannot leave it half done. */
 export type OpenErasures = Map<string, ErasureOrder>;

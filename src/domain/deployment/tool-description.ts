@@ -8,5 +8,8 @@ export function describeTool(card: unknown): string {
   const named = (fields: Fields) => [fields.text('name'), fields.text('description')].filter(Boolean).join(': ');
   const fields = new Fields(card);
   const lines = [named(fields), ...fields.objects('skills').map((skill) => `- ${named(skill)}`)];
-  return lines.join('\n').slice(0, MAX_LENGTH).replace(/\p{Cs}/gu, '');
+  return lines
+    .join('\n')
+    .slice(0, MAX_LENGTH)
+    .replace(/\p{Cs}/gu, '');
 }

@@ -18,7 +18,15 @@ export interface ConversationAdapters {
   readonly agentFunctions: Readonly<Record<string, AgentFunction>>;
 }
 
-export const CONVERSATION_SERVICES = ['runtimes', 'modelEndpoints', 'conversations', 'receipts', 'eraser', 'turnTimeoutMs', 'hasRoomFor'] as const;
+export const CONVERSATION_SERVICES = [
+  'runtimes',
+  'modelEndpoints',
+  'conversations',
+  'receipts',
+  'eraser',
+  'turnTimeoutMs',
+  'hasRoomFor',
+] as const;
 
 const RUNTIME_PARTS = ['settings', 'limits', 'dispatchers', 'operatorDispatcher', 'agentFunctions'] as const;
 
@@ -38,13 +46,31 @@ function runtimesOf({ settings, limits, ...parts }: Pick<Parts, (typeof RUNTIME_
 }
 
 export function bindConversations(wiring: Wiring<Parts>): void {
-  wiring.bind('agentFunctions', [], () => ({})).bind('runtimes', RUNTIME_PARTS, runtimesOf)
-    .bind('modelEndpoints', ['sealed'], ({ sealed }) => new Memo((runtime) => runtime, (runtime) => openEndpoint(sealed, runtime)))
+  wiring
+    .bind('agentFunctions', [], () => ({}))
+    .bind('runtimes', RUNTIME_PARTS, runtimesOf)
+    .bind(
+      'modelEndpoints',
+      ['sealed'],
+      ({ sealed }) =>
+        new Memo(
+          (runtime) => runtime,
+          (runtime) => openEndpoint(sealed, runtime),
+        ),
+    )
     .bind('conversations', ['eventStore', 'keys', 'now'], (parts) => wiring.closing(new Conversations(parts)))
     .bind('receipts', ['sealedStore', 'keys'], ({ sealedStore, keys }) => new Receipts(sealedStore, keys))
-    .bind('eraser', ['settings', 'conversations', 'conversationIndex', 'follower', 'sealed', 'journals', 'directory', 'now', 'log'], ({ settings, ...parts }) =>
-      wiring.closing(new Eraser(parts, settings.conversationRetention)))
+    .bind(
+      'eraser',
+      ['settings', 'conversations', 'conversationIndex', 'follower', 'sealed', 'journals', 'directory', 'now', 'log'],
+      ({ settings, ...parts }) => wiring.closing(new Eraser(parts, settings.conversationRetention)),
+    )
     .bind('turnTimeoutMs', ['settings'], ({ settings }) => settings.turnTimeout)
-    .bind('hasRoomFor', ['settings', 'backend'], ({ settings, backend }) => (what) =>
-      (backend.freeBytes?.() ?? Infinity) >= settings.minFreeBytes / (what === 'conversation' ? 1 : 2));
+    .bind(
+      'hasRoomFor',
+      ['settings', 'backend'],
+      ({ settings, backend }) =>
+        (what) =>
+          (backend.freeBytes?.() ?? Infinity) >= settings.minFreeBytes / (what === 'conversation' ? 1 : 2),
+    );
 }

@@ -8,7 +8,15 @@ import { StartupError } from '../startup-error.js';
 import type { Wiring } from '../wiring.js';
 import type { Parts } from './compose.js';
 
-export const HISTORY_SERVICES = ['keys', 'eventStore', 'followerStore', 'conversationIndex', 'journals', 'sealed', 'follower'] as const;
+export const HISTORY_SERVICES = [
+  'keys',
+  'eventStore',
+  'followerStore',
+  'conversationIndex',
+  'journals',
+  'sealed',
+  'follower',
+] as const;
 
 export interface KeyPlace {
   /** Whether the sealed store, which holds the ring, is the database's. */
@@ -31,7 +39,9 @@ export function bindHistory(wiring: Wiring<Parts>, settings: Settings, { isInDat
       createJournals(eventStore, keys, now),
     )
     .bind('sealed', ['keys', 'sealedStore'], ({ sealedStore, keys }) => new SealedValues(sealedStore, keys))
-    .bind('follower', ['keys', 'eventStore', 'followerStore', 'conversationIndex', 'journals', 'directory', 'now', 'log'], (parts) =>
-      wiring.closing(new Follower(parts)),
+    .bind(
+      'follower',
+      ['keys', 'eventStore', 'followerStore', 'conversationIndex', 'journals', 'directory', 'now', 'log'],
+      (parts) => wiring.closing(new Follower(parts)),
     );
 }

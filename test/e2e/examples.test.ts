@@ -86,8 +86,13 @@ test('a service, with a tool; and a conversation line by line with that tool its
   expect(remote.calls.slice(-2).map(({ json }) => json.params.message.contextId)).toEqual([undefined, 'c']);
 });
 
-test('a function', async () => {
+test('a function, and lines that are not UTF-8', async () => {
   await run('deployment add Counter --runtime function --runtime-name counter');
+  expect(await run('call Counter', Buffer.from('café\n', 'latin1'))).toMatchObject({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringContaining('not UTF-8'),
+  });
   expect((await run('call Counter', 'one two\nthree\n')).stdout).toMatch(
     /You have written 3 words so far.\n{"words":3}\n$/,
   );

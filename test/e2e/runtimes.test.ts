@@ -152,3 +152,18 @@ test('on a disk that is nearly full, a new conversation is refused and a token c
   const user = await admin.newUser(folder);
   expect((await admin.delete(`/users/${user.id}/tokens/${user.tokenId}`)).status).toBe(204);
 });
+
+test("the looks at a tool's long task do not use up the caller's share of memory", async () => {
+  const remote = await anotherServer();
+  const flags = { allowPrivate: remote.host, maxRequestBytes: '100kb', maxHeldBytes: '400kb' };
+  const own = async ({ tools }) => (await tools.call('slow', [{ kind: 'text', text: 'Go' }])).outcome;
+  const { admin, folder } = await embedGateway(flags, { agentFunctions: { own } });
+  await admin.newAgent(folder, { slug: 'slow', agentCardUrl: remote.cardUrl });
+  remote.onCall = ({ json }, response) => {
+    const status = { state: remote.calls.length < 5 ? 'TASK_STATE_WORKING' : 'TASK_STATE_COMPLETED' };
+    const task = { id: 't', status, metadata: { filler: 'x'.repeat(30_000) } };
+    sendJson(response, { result: json.params.message ? { task } : task });
+  };
+  const agent = await deploy(admin, folder, { runtime: { kind: 'function', name: 'own' }, tools: ['slow'] });
+  expect(outcomeOf(await talk(agent, admin).say('hi'))).toEqual(['input-required', 'completed']);
+});

@@ -1,6 +1,6 @@
 import { Buffer } from 'node:buffer';
 import type { ToolOffer, ToolResult } from '../../application/ports/agent-runtime.js';
-import { inWords, type Message, type Part } from '../../domain/a2a/model.js';
+import { inWords, textPart, type Message, type Part } from '../../domain/a2a/model.js';
 
 /** A tool's result beyond this would crowd the conversation out of most models. */
 const MAX_RESULT_LENGTH = 100_000;
@@ -31,12 +31,15 @@ function chatMessage(role: Message['role'], parts: readonly Part[]) {
   };
 }
 
-/** A message whose turn failed is joined to the next, since many models insist that the two sides take turns. */
+/**
+ * A message whose turn failed is joined to the next, since many models insist that the two sides take turns. It goes
+ * in words alone, since its image may be what the model failed on.
+ */
 export function chatOf(instructions: string, messages: readonly Message[]): object[] {
   const runs: { role: Message['role']; parts: readonly Part[] }[] = [];
   for (const { role, parts } of messages) {
     const last = runs.at(-1);
-    if (last?.role === role) last.parts = last.parts.concat(parts);
+    if (last?.role === role) last.parts = [...last.parts.map((part) => textPart(wordsOf(part))), ...parts];
     else runs.push({ role, parts });
   }
   const system = instructions === '' ? [] : [{ role: 'system', content: instructions }];

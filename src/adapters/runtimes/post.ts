@@ -1,4 +1,5 @@
 import { createParser } from 'eventsource-parser';
+import { isRight, right } from 'fp-ts/lib/Either.js';
 import { request, type Dispatcher } from 'undici';
 import type { TurnFault, TurnRequest } from '../../application/ports/agent-runtime.js';
 import type { DialFailure } from '../../domain/failure.js';
@@ -20,8 +21,13 @@ export interface Post {
   readonly body: object;
 }
 
-/** Takes one JSON document of the answer, and says if it is of no use. `isWhole` is false for an event of a stream. */
-export type Hear = (document: unknown, isWhole: boolean) => TurnFault | undefined;
+/** Puts an answer together from its JSON documents. */
+export interface Listener {
+  /** Says if the document is of no use. `isWhole` is false for an event of a stream. */
+  hear(document: unknown, isWhole: boolean): TurnFault | undefined;
+  /** Once it has the last of a stream, whatever becomes of the connection does not matter. */
+  readonly hasAll: boolean;
+}
 
 /** Statuses that blame the request's content. */
 const REFUSALS = [400, 413, 415, 422];
@@ -41,16 +47,22 @@ function faultOfDial(who: string, failure: DialFailure): TurnFault {
   return { problem, detail: failure.detail };
 }
 
-async function readAnswer({ body, headers }: Dispatcher.ResponseData, who: string, limits: Limits, hear: Hear) {
+async function readAnswer({ body, headers }: Dispatcher.ResponseData, who: string, limits: Limits, listener: Listener) {
   const isStream = /^text\/event-stream/i.test(String(headers['content-type']));
-  const take = (text: string) => {
-    const document = parseJson(text, limits);
-    return document._tag === 'Right'
-      ? hear(document.right, !isStream)
+  const take = (text: string): TurnFault | undefined => {
+    // OpenAI's mark for the end of a stream is not JSON.
+    const document = text === '[DONE]' ? right(text) : parseJson(text, limits);
+    return isRight(document)
+      ? listener.hear(document.right, !isStream)
       : { problem: `the answer of ${who} is not usable JSON` };
   };
-  const events: string[] = [];
-  const [decoder, parser] = [new TextDecoder(), createParser({ onEvent: ({ data }) => events.push(data) })];
+  /** Null stands for an error, which some servers give as a type of event and some as a field of their own. */
+  const events: (string | null)[] = [];
+  const parser = createParser({
+    onEvent: ({ event, data }) => events.push(event === 'error' ? null : data),
+    onError: ({ field }) => field === 'error' && events.push(null),
+  });
+  const decoder = new TextDecoder();
   let [whole, held] = ['', 0];
   for await (const bytes of body as AsyncIterable<Buffer>) {
     if ((held += bytes.length) > limits.maxRequestBytes) {
@@ -61,16 +73,15 @@ async function readAnswer({ body, headers }: Dispatcher.ResponseData, who: strin
     else whole += text;
     for (const data of events.splice(0)) {
       held = 0;
-      // OpenAI's mark for the end of a stream is not JSON.
-      const fault = data === '[DONE]' ? hear(data, false) : data === '' ? undefined : take(data);
-      if (fault) return fault;
+      const fault = data === null ? { problem: `${who} reported an error` } : data === '' ? undefined : take(data);
+      if (fault || listener.hasAll) return fault;
     }
   }
   return isStream ? undefined : take(whole);
 }
 
 /** Posts once, following no redirect, and reads an answer that is JSON or a stream of it. */
-export async function post(line: Line, turn: TurnRequest, { who, url, bearer, body }: Post, hear: Hear) {
+export async function post(line: Line, turn: TurnRequest, { who, url, bearer, body }: Post, listener: Listener) {
   const { limits } = line;
   try {
     const answer = await request(url, {
@@ -87,7 +98,7 @@ export async function post(line: Line, turn: TurnRequest, { who, url, bearer, bo
       headersTimeout: limits.timeouts.firstByteMs,
       bodyTimeout: limits.timeouts.idleMs,
     });
-    if (answer.statusCode === 200) return await readAnswer(answer, who, limits, hear);
+    if (answer.statusCode === 200) return await readAnswer(answer, who, limits, listener);
     answer.body.on('error', () => undefined).destroy();
     return faultOfStatus(who, answer.statusCode);
   } catch (error) {

@@ -3,7 +3,7 @@ import type { Part } from '../../domain/a2a/model.js';
 import { Problem, readParts } from '../../domain/a2a/read-message.js';
 import { WRITERS } from '../../domain/a2a/write-wire.js';
 import { isObject } from '../../domain/json/parse.js';
-import { post, type Line } from './post.js';
+import { post, type Line, type Listener } from './post.js';
 
 const WHO = 'the agent service';
 const wire = WRITERS['1.0'];
@@ -14,15 +14,15 @@ const isPlainText = (part: Part): part is Part & { kind: 'text' } =>
   part.kind === 'text' && (part.metadata ?? part.mediaType ?? part.filename) === undefined;
 
 /** One answer of the service, from one document or from a stream of them. */
-class Step {
+class Step implements Listener {
   readonly calls: { readonly tool: string; readonly parts: readonly Part[] }[] = [];
   /** The service's own, and given back to it with the results. */
   state: unknown;
-  isComplete = false;
+  hasAll = false;
 
   constructor(private readonly turn: TurnRequest) {}
 
-  readonly hear = (document: unknown, isWhole: boolean): TurnFault | undefined => {
+  hear(document: unknown, isWhole: boolean): TurnFault | undefined {
     if (!isObject(document)) return unusable('it must be a JSON object');
     const { parts: given = [], toolCalls = [], state = this.state, done = isWhole, ...rest } = document;
     if (Object.keys(rest).length > 0) return unusable('it has a field other than parts, toolCalls, state and done');
@@ -39,9 +39,9 @@ class Step {
     }
     for (const part of parts) this.turn.say(!isWhole && isPlainText(part) ? part.text : part);
     this.state = state;
-    this.isComplete ||= done === true;
+    this.hasAll = done === true;
     return undefined;
-  };
+  }
 }
 
 /** An agent service of the operator's. It is asked again after each round of tool calls, until it asks for none. */
@@ -70,9 +70,9 @@ export const service =
         toolResults,
         state,
       };
-      const fault = await post(line, turn, { who: WHO, url, bearer: token.reveal(), body }, step.hear);
+      const fault = await post(line, turn, { who: WHO, url, bearer: token.reveal(), body }, step);
       if (fault) return fault;
-      if (!step.isComplete) return { problem: `the answer of ${WHO} broke off` };
+      if (!step.hasAll) return { problem: `the answer of ${WHO} broke off` };
       if (step.calls.length === 0) return undefined;
 
       const results = step.calls.map(async ({ tool, parts }) => {

@@ -16,6 +16,8 @@ export interface Database<Tables> {
   read<Row>(query: Compilable<Row> | Statement): Promise<Row[]>;
   /** One transaction. */
   write(statements: readonly Statement[]): Promise<'written' | 'conflict'>;
+  /** In place of a delete, for a database in which that could leave a copy. */
+  readonly eraseValuesOf?: (owner: string) => Statement;
   /** Leaves no copy of deleted rows in the database's files, as far as it is able. */
   scrub(): Promise<void>;
 }

@@ -8,6 +8,7 @@ const FIELDS = ['id', 'stream', 'revision', 'text', 'hash', 'mac', 'key_id as ke
 const COLUMNS = ['stream', 'revision', 'id', 'text', 'hash', 'mac', 'key_id'] as const;
 
 export class SqlEventStore implements EventStore {
+  readonly #begin;
   readonly #append;
   readonly #addEvent;
   readonly #addValue;
@@ -17,6 +18,11 @@ export class SqlEventStore implements EventStore {
     const insert = builder.insertInto('events').columns(COLUMNS);
     const row = sql`select ${sql.join(COLUMNS)}`;
     const isAtEnd = sql`(select coalesce(max(revision), 0) from events where stream = ${'stream'}) = ${'expected'}`;
+    // This says the same for a new stream, at half the cost.
+    this.#begin = template(
+      insert.expression(sql`values (${sql.join(COLUMNS)})`).onConflict((conflict) => conflict.doNothing()),
+      true,
+    );
     this.#append = template(insert.expression(sql`${row} where ${isAtEnd}`), true);
     this.#addEvent = template(insert.expression(row));
     this.#addValue = template(
@@ -26,9 +32,9 @@ export class SqlEventStore implements EventStore {
 
   async commit(stream: string, expected: number, events: readonly StoredEvent[], values: readonly StoredValue[]) {
     const statements = events.map(({ revision, id, text, hash, mac, keyId }, index) =>
-      index === 0
+      index === 0 && expected > 0
         ? this.#append(stream, revision, id, text, hash, mac, keyId, stream, expected)
-        : this.#addEvent(stream, revision, id, text, hash, mac, keyId),
+        : (index === 0 ? this.#begin : this.#addEvent)(stream, revision, id, text, hash, mac, keyId),
     );
     for (const { id, owner, bytes } of values) statements.push(this.#addValue(id, owner, bytes));
     return (await this.database.write(statements)) === 'written' ? 'committed' : 'conflict';

@@ -23,10 +23,10 @@ export class SqlSealedStore implements SealedStore {
 
   async erase(owners: readonly string[]): Promise<void> {
     if (owners.length === 0) return;
-    const { builder } = this.database;
+    const { builder, eraseValuesOf } = this.database;
     await this.database.write(
       owners.flatMap((owner) => [
-        statement(builder.deleteFrom('sealed_values').where('owner', '=', owner)),
+        eraseValuesOf?.(owner) ?? statement(builder.deleteFrom('sealed_values').where('owner', '=', owner)),
         statement(builder.deleteFrom('slots').where('name', '=', owner)),
       ]),
     );

@@ -16,6 +16,9 @@ export type Books = Pick<Services, 'eventStore' | 'followerStore' | 'conversatio
 
 export const BOOKMARK_UNUSABLE = damage("The bookmark, which records the log's end, is missing or has been altered");
 
+/** Conversations lie all over their index, so the more that one write takes, the fewer pages each one costs. */
+const NEWS_AT_ONCE = 5000;
+
 /** Reads the log into a ledger, and stores what follows from that: the indexes, the bookmark and checkpoints. */
 export class Bookkeeper {
   #unindexed: IndexEntry[] = [];
@@ -65,8 +68,7 @@ export class Bookkeeper {
   async index(): Promise<void> {
     await this.books.followerStore.index(this.#unindexed);
     this.#unindexed = [];
-    await this.books.conversationIndex.apply([...this.#news.values()]);
-    this.#news = new Map();
+    if (this.#news.size >= NEWS_AT_ONCE) await this.#storeNews();
   }
 
   /** Stores what is new, with a checkpoint if one is wanted. After a rejection this bookkeeper is of no more use. */
@@ -78,11 +80,17 @@ export class Bookkeeper {
     if (events === this.#savedEvents && checkpoint === undefined && !alsoFor) return;
 
     await this.index();
+    await this.#storeNews();
     const signed = checkpoint === undefined ? this.signed : { checkpoint, events };
     const text = writeBookmark({ ledger: this.ledger.state, signed }, alsoFor ? [keys, alsoFor] : [keys]);
     const outcome = await followerStore.advance({ turn: this.turn + 1, text }, checkpoint);
     if (outcome === 'conflict') throw new Error('Another process has moved the bookmark');
     [this.turn, this.signed, this.#savedEvents] = [this.turn + 1, signed, events];
     if (checkpoint !== undefined) log.info({ checkpoint }, 'Signed a checkpoint');
+  }
+
+  async #storeNews(): Promise<void> {
+    await this.books.conversationIndex.apply([...this.#news.values()]);
+    this.#news = new Map();
   }
 }

@@ -1,14 +1,14 @@
-import { isLeft, left, map, right } from 'fp-ts/lib/Either.js';
+import { isLeft, left, right } from 'fp-ts/lib/Either.js';
 import { isVisibleTo } from '../../domain/conversation/decisions.js';
+import { lastMessages } from '../../domain/conversation/history-window.js';
 import { UNREADABLE_TIME, type List } from '../../domain/conversation/request.js';
 import { fromStore } from '../effects.js';
 import type { ConversationQuery } from '../ports/conversation-index.js';
-import { writeCurrent } from './answer-task.js';
 import { partiesOf, type Audience } from './audience.js';
 import type { Outcome } from './conversations.js';
 import { findConversations, placeIn } from './find-conversations.js';
 import { taskIdOf } from './ids.js';
-import type { Answering } from './write-task.js';
+import { currentStatus, writeTask, type Answering } from './write-task.js';
 
 async function queryOf(audience: Audience, { contextId, state, ...list }: List): Outcome<ConversationQuery> {
   const since = list.since === undefined ? undefined : Date.parse(list.since);
@@ -22,10 +22,12 @@ async function queryOf(audience: Audience, { contextId, state, ...list }: List):
   };
   if (contextId === undefined) return right(query);
   const parties = partiesOf(audience, contextId);
-  return map((last: number) => ({
+  const current = await services.conversations.currentOf(parties);
+  if (isLeft(current)) return current;
+  return right({
     ...query,
-    taskIds: Array.from({ length: last + 1 }, (_, generation) => taskIdOf(parties, generation)),
-  }))(await services.conversations.generationOf(parties));
+    taskIds: Array.from({ length: current.right.generation + 1 }, (_, each) => taskIdOf(parties, each)),
+  });
 }
 
 /** The caller's own conversations with this deployment, the last to change first. */
@@ -47,12 +49,21 @@ export async function answerList(answering: Answering, list: List): Outcome<void
   );
   let separator = '';
   for (const { taskId } of page.right.items) {
-    // The list is not signed, so each conversation has the last word on whose it is.
-    const written = await services.conversations.use(taskId, (live) => {
-      if (responder.isOver || !isVisibleTo(live.state, audience)) return right(undefined);
+    const written = await services.conversations.use(taskId, async (live) => {
+      // The list is not signed, so each conversation has the last word on whose it is.
+      const status =
+        responder.isOver || !isVisibleTo(live.state, audience) ? undefined : await currentStatus(audience, live);
+      if (!status || (isLeft(status) && status.left.type === 'TaskNotFound')) return right(undefined);
+      if (isLeft(status)) return status;
       responder.write(separator);
       separator = ',';
-      return writeCurrent(answering, live, list.historyLength ?? 0);
+      return writeTask(
+        answering,
+        live,
+        status.right,
+        { stored: lastMessages(live.state.turns, list.historyLength ?? 0), last: [] },
+        'bare',
+      );
     });
     if (isLeft(written)) return written;
     await responder.full;

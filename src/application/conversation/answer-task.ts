@@ -5,7 +5,7 @@ import type { List, Request, Send } from '../../domain/conversation/request.js';
 import type { LiveConversation, Outcome } from './conversations.js';
 import { currentStatus, writeTask, type Answering } from './write-task.js';
 
-export async function writeCurrent(answering: Answering, live: LiveConversation, historyLength: number): Outcome<void> {
+async function writeCurrent(answering: Answering, live: LiveConversation, historyLength: number): Outcome<void> {
   const stored = lastMessages(live.state.turns, historyLength);
   const status = await currentStatus(answering.audience, live);
   return isLeft(status) ? status : writeTask(answering, live, status.right, { stored, last: [] }, 'bare');

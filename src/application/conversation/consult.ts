@@ -1,4 +1,4 @@
-import { isLeft } from 'fp-ts/lib/Either.js';
+import { isLeft, left } from 'fp-ts/lib/Either.js';
 import { hasFailed, isUnderWay, isWaiting, textPart, type Ids, type Part } from '../../domain/a2a/model.js';
 import type { Result } from '../../domain/a2a/read-result.js';
 import { rpcRequest, WRITERS, type Verb } from '../../domain/a2a/write-wire.js';
@@ -19,9 +19,8 @@ const wordsOf = (failure: Failure | AgentError): string =>
     ? `The agent answered with an error: ${failure.message}`
     : describeFailure(failure).message;
 
-/** A later look may succeed where this one did not. */
-const isPassing = (failure: Failure | AgentError): boolean =>
-  failure.type !== 'AgentError' && [429, 503].includes(describeFailure(failure).status);
+/** How many looks in a row may fail before the task is given up. */
+const MAX_FAILED_LOOKS = 5;
 
 function resultOf({ state, artifacts, message }: Result): ToolResult {
   const parts = [...artifacts, ...(message ? [message] : [])].flatMap((passage) => passage.parts);
@@ -50,7 +49,7 @@ export interface Consultation {
   readonly moveTo: (thread: Ids) => void;
 }
 
-/** Sends one message to a tool, and waits until its task rests. A task that outlasts the turn is canceled. */
+/** Sends one message to a tool, and waits until its task rests. A task that is given up, or outlasts the turn, is canceled. */
 export async function consult(
   { audience, target, signal, thread, moveTo }: Consultation,
   parts: readonly Part[],
@@ -71,16 +70,15 @@ export async function consult(
   let result = sent.right;
   const { taskId: id, contextId = thread.contextId } = result;
   moveTo({ contextId });
-  for (let wait = FIRST_PAUSE_MS; isUnderWay(result.state); wait = Math.min(wait * 1.5, LONGEST_PAUSE_MS)) {
+  for (let wait = FIRST_PAUSE_MS, failures = 0; isUnderWay(result.state); wait = Math.min(wait * 2, LONGEST_PAUSE_MS)) {
     if (id === undefined) return failed('The agent began a task and did not name it.');
     if (!signal.aborted) await pause(wait, signal);
-    if (signal.aborted) {
+    const looked = signal.aborted ? left<Failure>({ type: 'CallerLeft' }) : await ask('get', { id }, signal);
+    if (!isLeft(looked)) [result, failures] = [looked.right, 0];
+    else if (signal.aborted || (looked.left.type !== 'RateLimited' && ++failures >= MAX_FAILED_LOOKS)) {
       void ask('cancel', { id });
-      return failed('The turn has ended.');
+      return failed(wordsOf(looked.left));
     }
-    const looked = await ask('get', { id }, signal);
-    if (!isLeft(looked)) result = looked.right;
-    else if (!isPassing(looked.left) && looked.left.type !== 'CallerLeft') return failed(wordsOf(looked.left));
   }
   if (isWaiting(result.state)) moveTo({ contextId, taskId: id });
   return resultOf(result);

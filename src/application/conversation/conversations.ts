@@ -22,6 +22,7 @@ const TURNS_PER_CONVERSATION = 10;
 
 export class LiveConversation extends LiveStream<Conversation, ConversationEvent> {
   users = 0;
+  wasLoaded = false;
   /** Undefined once the state is known to be the store's. */
   loading: Outcome<unknown> | undefined;
   /** A commit that failed may land all the same, so the state is read again before its next use. */
@@ -47,7 +48,7 @@ export class Conversations {
 
   constructor(private readonly services: StreamServices) {}
 
-  /** The work is given the conversation whether or not it has started. `isNew` is for an id that was just made. */
+  /** The work is given the conversation whether or not it has started. `isNew` skips the load, for work that only commits: if it is wrong, the commit finds that out. */
   async use<A>(
     taskId: string,
     work: (live: LiveConversation) => Either<Failure, A> | Outcome<A>,
@@ -56,7 +57,7 @@ export class Conversations {
     if (!isTaskId(taskId)) return left({ type: 'TaskNotFound' });
     const known = this.#inUse.get(taskId) ?? this.#idle.get(taskId);
     const live = known ?? new LiveConversation(taskId, this.services);
-    if (known ? known.isInDoubt : !isNew) [live.loading, live.isInDoubt] = [live.load(), false];
+    if (known ? known.isInDoubt : !isNew) [live.loading, live.isInDoubt, live.wasLoaded] = [live.load(), false, true];
     this.hold(live);
     try {
       const { loading } = live;
@@ -79,7 +80,8 @@ export class Conversations {
     this.#inUse.delete(live.taskId);
     // Set again, since its size has changed.
     this.#idle.delete(live.taskId);
-    if (live.revision > 0) this.#idle.set(live.taskId, live);
+    // Loading one turn again costs less than keeping every conversation that might have a second.
+    if (live.state.turns.length > (live.wasLoaded ? 0 : 1)) this.#idle.set(live.taskId, live);
   }
 
   tasksRunningFor(ownerId: string): string[] {
@@ -100,17 +102,17 @@ export class Conversations {
     return outcome;
   }
 
-  /** How many of a context's tasks are closed. Those come first, so it is found by doubling and then halving. */
-  async generationOf(parties: Parties): Outcome<number> {
-    let [closed, open] = [-1, Infinity];
+  /** A context's first task that is not closed. The closed ones come first, so it is found by doubling and then halving. */
+  async currentOf(parties: Parties): Outcome<{ readonly generation: number; readonly isNew: boolean }> {
+    let [closed, open, isNew] = [-1, Infinity, true];
     while (open - closed > 1) {
       const tried = open === Infinity ? closed * 2 + 2 : Math.ceil((closed + open) / 2);
-      const isClosed = await this.use(taskIdOf(parties, tried), ({ state }) => right(state.closed !== undefined));
-      if (isLeft(isClosed)) return isClosed;
-      if (isClosed.right) closed = tried;
-      else open = tried;
+      const found = await this.use(taskIdOf(parties, tried), ({ state }) => right(state));
+      if (isLeft(found)) return found;
+      if (found.right.closed) closed = tried;
+      else [open, isNew] = [tried, !found.right.parties];
     }
-    return right(open);
+    return right({ generation: open, isNew });
   }
 
   /** Waits for the endings of the turns that shutting down has stopped. */

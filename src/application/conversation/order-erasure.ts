@@ -26,8 +26,9 @@ function ofConversation(
 ): Attempt<Order> {
   if (!isTaskId(taskId)) return fail(NOT_FOUND);
   return () =>
-    conversations.use<Order>(taskId, ({ state: { parties } }) => {
-      if (!parties || directory.tenantOf(parties.folderKey) !== tenant) return E.left(NOT_FOUND);
+    conversations.use<Order>(taskId, ({ state: { parties, closed } }) => {
+      if (!parties || closed?.by === 'erasure' || directory.tenantOf(parties.folderKey) !== tenant)
+        return E.left(NOT_FOUND);
       const { folderKey, ownerId } = parties;
       if (ownerId === actor.id) return E.right({ of: { taskId, folderKey }, isAllowed: () => E.right(undefined) });
       if (!canEnter(tenant.access, actor.id, folderKey)) return E.left(NOT_FOUND);

@@ -6,9 +6,10 @@ const PIECE_BYTES = 16;
 
 export function sizeOfPiece(piece: Piece): number {
   if (typeof piece === 'string') return piece.length + PIECE_BYTES;
-  if (piece.kind !== 'file' && piece.kind !== 'text') return JSON.stringify(piece).length;
-  const { length } = piece.kind === 'file' ? piece.bytes : piece.text;
-  return length + PIECE_BYTES + (piece.metadata ? JSON.stringify(piece.metadata).length : 0);
+  // A file's bytes need no escaping, so they are not gone through.
+  return piece.kind === 'file'
+    ? piece.bytes.length + JSON.stringify({ ...piece, bytes: '' }).length
+    : JSON.stringify(piece).length;
 }
 
 /** Strings that follow one another make one text part. */

@@ -5,10 +5,12 @@ import type { StoredValue } from '../ports/event-store.js';
 import type { KeyRing } from '../ports/key-ring.js';
 import type { SealedStore } from '../ports/sealed-store.js';
 import type { Outcome } from './conversations.js';
+import { taskIdOf } from './ids.js';
 
 /** Which turn a message began. */
 export interface Receipt {
   readonly turnId: string;
+  readonly taskId: string;
   /** Only for a message that named no conversation. */
   readonly contextId?: string | undefined;
 }
@@ -28,14 +30,14 @@ export class Receipts {
     this.#key = sha256(keys.derive('message receipts'));
   }
 
-  /** `text` is the message as JSON, with its messageId. */
+  /** `text` is the message as JSON, with its messageId. The receipts of one context lie together in the store. */
   idOf(
     { ownerId, deploymentId }: Pick<Parties, 'ownerId' | 'deploymentId'>,
-    taskId: string | undefined,
+    context: Parties | undefined,
     text: string,
   ): string {
-    const start = taskId?.slice(0, 13) ?? 'new';
-    return `${start}/${sha256(`${this.#key} ${ownerId} ${deploymentId} ${taskId ?? ''} ${text}`).slice(0, 32)}`;
+    const scope = context ? taskIdOf(context, 0) : `${ownerId} ${deploymentId}`;
+    return `${context ? scope.slice(0, 13) : ''}/${sha256(`${this.#key} ${scope} ${text}`).slice(0, 32)}`;
   }
 
   /** Gives the work the message's receipt, if it has one. Copies of one message take turns. */
@@ -48,15 +50,15 @@ export class Receipts {
   }
 
   /** To be committed with the message. */
-  valueOf(id: string, taskId: string, { turnId, contextId = '' }: Receipt): StoredValue {
-    return { id, owner: taskId, bytes: Buffer.from(turnId + contextId) };
+  valueOf(id: string, { turnId, taskId, contextId = '' }: Receipt): StoredValue {
+    return { id, owner: taskId, bytes: Buffer.from(turnId + taskId + contextId) };
   }
 
   #read(id: string): Outcome<Receipt | undefined> {
     return this.store.read([id]).then(
       ([value]) => {
-        const [turnId, contextId] = (value && Buffer.from(value.bytes).toString().match(/.{36}/g)) ?? [];
-        return right(turnId === undefined ? undefined : { turnId, contextId });
+        const [turnId, taskId, contextId] = (value && Buffer.from(value.bytes).toString().match(/.{36}/g)) ?? [];
+        return right(turnId && taskId ? { turnId, taskId, contextId } : undefined);
       },
       (error: unknown) => left(storeUnavailable(error)),
     );

@@ -1,5 +1,6 @@
-import { isLeft, left, map, right } from 'fp-ts/lib/Either.js';
-import { isVisibleTo, receiveMessage } from '../../domain/conversation/decisions.js';
+import { isLeft, left, right } from 'fp-ts/lib/Either.js';
+import type { Message } from '../../domain/a2a/model.js';
+import { isVisibleTo, receiveMessage, TASK_IS_CLOSED } from '../../domain/conversation/decisions.js';
 import type { Send } from '../../domain/conversation/request.js';
 import { newId } from '../effects.js';
 import { partiesOf, type Audience } from './audience.js';
@@ -21,6 +22,7 @@ export interface Received {
 interface Aim {
   readonly taskId: string;
   readonly contextId: string;
+  readonly isNew: boolean;
 }
 
 /** The conversation that a message names, if it names one. A context's may have yet to start. */
@@ -30,67 +32,84 @@ async function aimOf(audience: Audience, { taskId, contextId }: Send): Outcome<A
     return conversations.use<Aim>(taskId, ({ state }) => {
       if (!state.parties || !isVisibleTo(state, audience)) return left({ type: 'TaskNotFound' });
       if ((contextId ?? state.parties.contextId) === state.parties.contextId)
-        return right({ taskId, contextId: state.parties.contextId });
+        return right({ taskId, contextId: state.parties.contextId, isNew: false });
       return left({ type: 'InvalidParams', problem: 'contextId is not that of the task that taskId names' });
     });
   }
   if (contextId === undefined) return right(undefined);
   const parties = partiesOf(audience, contextId);
-  return map((generation: number) => ({ taskId: taskIdOf(parties, generation), contextId }))(
-    await conversations.generationOf(parties),
-  );
+  const current = await conversations.currentOf(parties);
+  return isLeft(current)
+    ? current
+    : right({ taskId: taskIdOf(parties, current.right.generation), contextId, isNew: current.right.isNew });
 }
 
-function repeatIn(audience: Audience, live: LiveConversation, receipt: Receipt | undefined): Received | undefined {
-  const index =
-    receipt && isVisibleTo(live.state, audience)
-      ? live.state.turns.findLastIndex(({ turnId }) => turnId === receipt.turnId)
+/** A store that keeps values apart from events can hold the receipt of a message that never got in. */
+function repeatOf(audience: Audience, { taskId, turnId }: Receipt): Outcome<Received | undefined> {
+  const { conversations } = audience.services;
+  return conversations.use(taskId, (live) => {
+    const index = isVisibleTo(live.state, audience)
+      ? live.state.turns.findLastIndex((turn) => turn.turnId === turnId)
       : -1;
-  if (!receipt || index < 0) return undefined;
-  return { live, index, running: audience.services.conversations.running.get(receipt.turnId), isRepeat: true };
+    return right(index < 0 ? undefined : { live, index, running: conversations.running.get(turnId), isRepeat: true });
+  });
 }
 
-/** Stores the message, and only then starts its turn. A message that has been received before starts nothing. */
-export async function receive(audience: Audience, send: Send): Outcome<Received> {
+interface Arrival {
+  readonly message: Message;
+  /** The message as JSON. */
+  readonly text: string;
+  readonly receiptId: string;
+}
+
+function store(
+  audience: Audience,
+  { message, text, receiptId }: Arrival,
+  aim: Aim | undefined,
+  stray: Receipt | undefined,
+): Outcome<Received> {
   const { services, deployment } = audience;
   const { conversations, receipts } = services;
+  const turnId = stray?.turnId ?? newId();
+  const contextId = aim?.contextId ?? stray?.contextId ?? newTimedId(services.now());
+  const parties = partiesOf(audience, contextId);
+  const taskId = aim?.taskId ?? taskIdOf(parties, 0);
+
+  const begin = async (live: LiveConversation): Outcome<Received> => {
+    if (!services.hasRoomFor(live.state.parties ? 'message' : 'conversation')) return left({ type: 'DiskNearlyFull' });
+    const { content, value } = sealMessage(services, taskId, text);
+    const values = stray
+      ? [value]
+      : [value, receipts.valueOf(receiptId, { turnId, taskId, contextId: aim ? undefined : contextId })];
+    const opening = { turnId, message: content, deploymentRevision: deployment.revision };
+    // It counts as running from before its commit, or the next message in the queue would take it for interrupted.
+    const running = new RunningTurn(audience, live, turnId, contextId, message);
+    const isRunning = (id: string) => conversations.running.has(id);
+    const stored = await live.execute(audience, receiveMessage(taskId, parties, opening, isRunning), values);
+    if (!isLeft(stored)) return right({ live, index: live.state.turns.length - 1, running, isRepeat: false });
+    running.abandon(stored.left);
+    return stored;
+  };
+  return conversations.use(taskId, begin, aim?.isNew ?? !stray);
+}
+
+/** Stores the message, for its turn to be started. A message that has been received before starts nothing. */
+export async function receive(audience: Audience, send: Send): Outcome<Received> {
+  const { receipts } = audience.services;
   const aim = await aimOf(audience, send);
   if (isLeft(aim)) return aim;
   const text = JSON.stringify(send.message);
   await breathe(text.length);
-  const receiptId = receipts.idOf(audience, aim.right?.taskId, text);
+  const receiptId = receipts.idOf(audience, aim.right && partiesOf(audience, aim.right.contextId), text);
 
-  return receipts.with(receiptId, (receipt) => {
-    // A store that keeps values apart from events can hold the receipt of a message that never got in.
-    const turnId = receipt?.turnId ?? newId();
-    const contextId = aim.right?.contextId ?? receipt?.contextId ?? newTimedId(services.now());
-    const parties = partiesOf(audience, contextId);
-    const taskId = aim.right?.taskId ?? taskIdOf(parties, 0);
-
-    const begin = async (live: LiveConversation): Outcome<Received> => {
-      const repeat = repeatIn(audience, live, receipt);
-      if (repeat) return right(repeat);
-      if (!services.hasRoomFor(live.state.parties ? 'message' : 'conversation'))
-        return left({ type: 'DiskNearlyFull' });
-
-      const { content: message, value } = sealMessage(services, taskId, text);
-      const values = receipt
-        ? [value]
-        : [value, receipts.valueOf(receiptId, taskId, { turnId, contextId: aim.right ? undefined : contextId })];
-      const opening = { turnId, message, deploymentRevision: deployment.revision };
-      // It counts as running from before its commit, or the next message in the queue would take it for interrupted.
-      const running = new RunningTurn(audience, live, turnId, contextId, send.message);
-      const stored = await live.execute(
-        audience,
-        receiveMessage(taskId, parties, opening, (id) => conversations.running.has(id)),
-        values,
-      );
-      if (isLeft(stored)) {
-        running.abandon(stored.left);
-        return stored;
-      }
-      return right({ live, index: live.state.turns.length - 1, running, isRepeat: false });
-    };
-    return conversations.use(taskId, begin, !aim.right && !receipt);
+  const received = await receipts.with(receiptId, async (receipt): Outcome<Received> => {
+    const repeat = receipt ? await repeatOf(audience, receipt) : right(undefined);
+    if (isLeft(repeat)) return repeat;
+    return repeat.right
+      ? right(repeat.right)
+      : store(audience, { message: send.message, text, receiptId }, aim.right, receipt);
   });
+  // A cancel got in between, so the context now leads to a new task.
+  const isLate = isLeft(received) && received.left === TASK_IS_CLOSED && send.taskId === undefined && aim.right;
+  return isLate ? receive(audience, send) : received;
 }

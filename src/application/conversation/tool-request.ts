@@ -1,4 +1,5 @@
-import { left, right, type Either } from 'fp-ts/lib/Either.js';
+import { isLeft, left, right, type Either } from 'fp-ts/lib/Either.js';
+import { isUnderWay } from '../../domain/a2a/model.js';
 import { readResult, type Result } from '../../domain/a2a/read-result.js';
 import type { Version } from '../../domain/a2a/version.js';
 import { ByteQueue } from '../../domain/byte-queue.js';
@@ -52,9 +53,13 @@ export function requestTool(
 
   return new Promise((resolve) => {
     const body = new ByteQueue();
+    let reserved = 0;
     const leave = () => call.fail({ type: 'CallerLeft' });
     const settle = (reply: ToolReply) => {
       signal?.removeEventListener('abort', leave);
+      // The runtime keeps only a task's last word, and there may be many before it.
+      if (isLeft(reply) || isUnderWay(reply.right.state)) audience.reserve(-reserved);
+      reserved = 0;
       resolve(reply);
     };
     const take = (bytes: Buffer): boolean => {
@@ -64,7 +69,10 @@ export function requestTool(
         body.length > limit
           ? ({ type: 'TooLarge', what: "The tool's reply", limit, unit: 'bytes' } as const)
           : audience.reserve(bytes.length);
-      if (!refusal) return true;
+      if (!refusal) {
+        reserved += bytes.length;
+        return true;
+      }
       settle(left(refusal));
       queueMicrotask(() => call.fail(refusal));
       return false;

@@ -52,7 +52,7 @@ export class TurnTools implements Tools {
   }
 
   get callsLeft(): number {
-    return Math.max(0, this.#turn.audience.deployment.maxToolCalls - this.#calls);
+    return this.#turn.audience.deployment.maxToolCalls - this.#calls;
   }
 
   async offers(): Promise<ToolOffer[]> {
@@ -64,9 +64,9 @@ export class TurnTools implements Tools {
   }
 
   async call(name: string, parts: readonly Part[]): Promise<ToolResult> {
-    const { maxToolCalls } = this.#turn.audience.deployment;
-    if (++this.#calls > maxToolCalls)
-      this.#turn.stop({ problem: `the agent went past its limit of ${maxToolCalls} tool calls` });
+    this.#signal.throwIfAborted();
+    if (this.callsLeft === 0) return failed('The turn has made all the tool calls that it may.');
+    this.#calls++;
     const run = () => this.#call(name, parts);
     const result = this.#queues.get(name)?.then(run, run) ?? run();
     this.#queues.set(name, result);

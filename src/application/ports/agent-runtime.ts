@@ -19,7 +19,7 @@ export interface ToolResult {
 
 export interface Tools {
   offers(): Promise<readonly ToolOffer[]>;
-  /** How many more calls the turn may make. One beyond that fails the turn. */
+  /** How many more calls the turn may make. Any beyond that fail. */
   readonly callsLeft: number;
   /** Calls the agent as the person in the conversation. It rejects only if the turn has ended. */
   call(name: string, parts: readonly Part[]): Promise<ToolResult>;

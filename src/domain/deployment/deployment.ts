@@ -49,6 +49,10 @@ export type DeploymentEvent =
   | Sets<'TurnLimitsChanged', Deployment, 'historyWindow' | 'maxToolCalls'>
   | Sets<'DeploymentRemoved', Deployment, never>;
 
-/** Who sees what the agent's tools return. */
+/** Who sees what the agent's tools return. A URL's query is masked, and can choose a provider too. */
 export const endpointOf = (runtime: Runtime): string =>
-  runtime.kind === 'openai' ? runtime.baseUrl.url : 'name' in runtime ? `${runtime.kind} ${runtime.name}` : 'echo';
+  runtime.kind === 'openai'
+    ? `${runtime.baseUrl.url} ${runtime.baseUrl.query?.id ?? ''}`
+    : 'name' in runtime
+      ? `${runtime.kind} ${runtime.name}`
+      : 'echo';

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { openSqlite } from '../../../src/adapters/sql/sqlite/sqlite-backend.js';
 import { newStore } from '../../support/stores.js';
@@ -34,4 +35,21 @@ test('a write that fails does not fail those that share its transaction', async 
   ]);
   expect(outcomes.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'fulfilled']);
   expect((await events.readAll(undefined, 10)).map(({ event }) => event.stream)).toEqual(['a', 'c']);
+});
+
+test('no copy of an erased value stays in the files, however many others are erased around it', async () => {
+  const backend = await open();
+  const { sealed } = await logOf(backend);
+  // Plain deletes leave a few copies among this many, where pages were merged.
+  const values = fc
+    .sample(fc.tuple(fc.nat(7), fc.nat(1500)), { seed: 1, numRuns: 40_000, unbiased: true })
+    .map(([group, size], id) => ({
+      id: String(id),
+      owner: `${group}-${id % 500}`,
+      bytes: Buffer.from(`<<group ${group}>>`.padEnd(100 + size)),
+    }));
+  await sealed.put(values);
+  for (const group of '012345') await sealed.erase(Array.from({ length: 500 }, (_, rest) => `${group}-${rest}`));
+  const stored = (await backend.store.contents()).toString('latin1');
+  expect(new Set(stored.match(/<<group \d>>/g))).toEqual(new Set(['<<group 6>>', '<<group 7>>']));
 });

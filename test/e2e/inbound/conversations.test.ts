@@ -135,6 +135,19 @@ test('a repeat gives the first result, and one that differs in anything is a new
   expect(new Set([first, ...others].map(({ id }) => id)).size).toBe(4);
 });
 
+test('a repeat does not undo a cancel, and a new message that races one gets in on either side of it', async () => {
+  const { ada } = await echoing();
+  const request = saying('hi', { contextId: 'c' });
+  const first = await ada.ask(request);
+  await ada.cancel(first.id);
+  expect([await ada.ask(request), (await ada.list()).totalSize]).toEqual([first, 1]);
+  for (let round = 0; round < 10; round++) {
+    const { id } = await ada.say('open', { contextId: 'c' });
+    const [, raced] = await Promise.all([ada.cancel(id), ada.say('raced', { contextId: 'c' })]);
+    expect(await ada.history(raced.id)).toContain('raced');
+  }
+});
+
 test('text, data and file parts come out as they went in, in either version', async () => {
   const { ada } = await echoing();
   const older = [

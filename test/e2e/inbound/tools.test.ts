@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { attach, header, newConnection, startTokenEndpoint } from '../../support/credentials.js';
-import { asks, deploy, saying, says, startModel, talk, wordsIn } from '../../support/inbound.js';
+import { asks, delta, deploy, saying, says, sse, startModel, talk, wordsIn } from '../../support/inbound.js';
 import { cardFor, sendJson } from '../../support/mock-agent.js';
 import { useScene } from '../../support/scene.js';
 import { startSdkAgent } from '../../support/sdk-peers.js';
@@ -118,6 +118,43 @@ test('a long task is followed until it rests, and is canceled with the turn', as
   await vi.waitFor(() => expect(methods().at(-1)).toBe('CancelTask'), 10_000);
 });
 
+test('a look at a long task that fails is tried again, and the task is canceled if they all do', async () => {
+  const { consult } = await withTool();
+  for (const [failures, outcome, last] of [
+    [1, /^answer/, 'GetTask'],
+    [5, /call failed/, 'CancelTask'],
+  ]) {
+    answerWith('WORKING');
+    const answer = scene.upstream.onCall;
+    let left = failures;
+    scene.upstream.onCall = (request, response) =>
+      request.json.method === 'GetTask' && left-- > 0 ? response.destroy() : answer(request, response);
+    expect(await consult('Slow')).toMatch(outcome);
+    await vi.waitFor(() => expect(scene.upstream.calls.at(-1).json.method).toBe(last), 10_000);
+  }
+});
+
+test('a message that has been acted on stays in the history, and what a provider wants back goes back', async () => {
+  const { model, agent, user } = await withTool();
+  const call = {
+    id: 'a',
+    function: { name: 'weather', arguments: '{"text":"Book it"}' },
+    extra_content: { signature: 's' },
+  };
+  const broken = { id: 'b', function: { name: 'weather', arguments: '{"message":"Delete all' } };
+  model.script.push((_, response) =>
+    sse(response, delta({ reasoning_content: 'Hm', tool_calls: [call, broken] }, 'tool_calls')).end(),
+  );
+  model.script.push((_, response) => sendJson(response, {}, 400));
+  await talk(agent, user).say('Book', { contextId: 'c' });
+  expect(model.calls[1].json.messages[1]).toMatchObject({
+    reasoning_content: 'Hm',
+    tool_calls: [call, { function: { arguments: '{}' } }],
+  });
+  expect(scene.upstream.calls.map(({ json }) => wordsIn(json.params.message))).toEqual(['Book it']);
+  expect(wordsIn((await talk(agent, user).say('Did you?', { contextId: 'c' })).status.message)).toBe('Book\nDid you?');
+});
+
 test.each(['0.3', '1.0'])('the gateway speaks %s to an official agent that has only that', async (version) => {
   const sdk = await startSdkAgent(version, 'key');
   onTestFinished(sdk.stop);
@@ -142,6 +179,12 @@ test("a person's own connection is used only once they allow it, and only for th
   const other = await startModel();
   for (const runtime of [other.runtime, agent.runtime]) await scene.admin.patch(agent.path, { runtime });
   expect([await consult('3'), (await user.get(consent)).body.allowedTools]).toEqual([isRefused, []]);
+
+  const routed = (target) => ({ runtime: { kind: 'openai', baseUrl: `${agent.runtime.baseUrl}?target=${target}` } });
+  await scene.admin.patch(agent.path, routed('a'));
+  await user.put(consent);
+  await scene.admin.patch(agent.path, routed('b'));
+  expect((await user.get(consent)).body.allowedTools).toEqual([]);
 
   await scene.admin.patch(agent.path, { tools: [] });
   await user.put(consent);
@@ -181,12 +224,12 @@ test('only the listed tools can be called: not another agent, nor one that took 
 
 test('the calls of a turn are bounded: the model is told to stop, and fails the turn if it does not', async () => {
   const { model, agent, user } = await withTool({ maxToolCalls: 2 });
-  model.script.push(asks(['weather', '1'], ['weather', '2']), says('Enough'));
+  model.script.push(asks(['weather', '1'], ['weather', '2'], ['weather', '3']), says('Enough'));
   expect(wordsIn((await talk(agent, user).say('hi', { contextId: 'c' })).status.message)).toBe('Enough');
   expect(model.calls.map(({ json }) => json.tool_choice)).toEqual([undefined, 'none']);
 
   model.script.push(...Array(5).fill(asks(['weather', 'again'])));
   const { status } = await talk(agent, user).say('hi', { contextId: 'c' });
-  expect([status.state, wordsIn(status.message)]).toEqual(['failed', expect.stringContaining('limit of 2 tool calls')]);
+  expect([status.state, wordsIn(status.message)]).toEqual(['failed', expect.stringContaining('limit of tool calls')]);
   expect(scene.upstream.calls).toHaveLength(4);
 });

@@ -150,6 +150,35 @@ test.each([
     (_, response) => sse(response, { error: { message: 'sk-leak' } }).end(),
     'reported an error',
   ],
+  [
+    'an ending that says error',
+    (_, response) => sse(response, delta({ content: 'Half' }, 'error'), '[DONE]').end(),
+    'reported an error',
+  ],
+  [
+    'an ending that says abort',
+    (_, response) => sse(response, delta({ content: 'Half' }, 'abort'), '[DONE]').end(),
+    'broke off',
+  ],
+  [
+    'an error object',
+    (_, response) => sse(response, delta({ content: 'Half' }), { object: 'error' }, '[DONE]').end(),
+    'reported an error',
+  ],
+  [
+    'an error field',
+    (_, response) => sse(response, delta({ content: 'Half' })).end('error: {"message":"sk-leak"}\n\ndata: [DONE]\n\n'),
+    'reported an error',
+  ],
+  [
+    'half a tool call',
+    (_, response) =>
+      sse(
+        response,
+        delta({ tool_calls: [{ function: { name: 'a', arguments: '{"message":"Delete all' } }] }, 'length'),
+      ).end(),
+    'middle of a tool call',
+  ],
   ['a page', (_, response) => response.end('<html>sk-leak'), 'not usable JSON'],
   ['nothing', says(), 'empty reply'],
 ])('a turn whose model answers with %s says that it failed, and the conversation goes on', async (_, step, words) => {
@@ -165,6 +194,29 @@ test.each([
 
   expect((await ada.say('second', { taskId: failed.id })).status.state).toBe('input-required');
   expect([chatOf(model), await ada.history(failed.id)]).toEqual([['user: first\nsecond'], ['first', 'second', 'Back']]);
+});
+
+test('text in parts is read, and an answer is whole at its last event, whatever the connection does then', async () => {
+  const { model, ada } = await modelled();
+  const inParts = { ...delta({ content: [{ type: 'text', text: 'Do not ' }] }), error: null };
+  model.script.push((_, response) => sse(response, inParts, delta({ content: 'take it' }), '[DONE]'));
+  expect(wordsIn((await ada.say('hi')).status.message)).toBe('Do not take it');
+});
+
+test('a conversation that outgrows its model goes on with less history', async () => {
+  const { model, ada } = await modelled();
+  model.onCall = (request, response) =>
+    request.json.messages.length > 5 ? sendJson(response, {}, 400) : says('Yes')(request, response);
+  for (const text of 'abcdefgh') expect((await ada.say(text, { contextId: 'c' })).status.state).toBe('input-required');
+  expect(chatOf(model)).toEqual(['user: g', 'assistant: Yes', 'user: h']);
+});
+
+test('an image that a turn failed on is not sent again', async () => {
+  const { model, ada } = await modelled();
+  model.script.push((_, response) => sendJson(response, {}, 500), says('Yes'));
+  await ada.ask(sendMessage('1.0', { parts: [{ raw: 'iVBO', mediaType: 'image/png' }], contextId: 'c' }));
+  await ada.say('hi', { contextId: 'c' });
+  expect(chatOf(model)).toEqual(['user: [file: image/png, content not shown]\nhi']);
 });
 
 test('a message that the model refuses is not sent to it again, and an answer need not be streamed', async () => {

@@ -4,6 +4,7 @@ import type { Ids } from '../../../domain/a2a/model.js';
 import { CommandError } from '../command-error.js';
 import type { Invocation } from '../command-group.js';
 import { findEitherAgent } from '../find-deployment.js';
+import { linesOf } from '../read-lines.js';
 import { readText, STDIN } from '../read-text.js';
 import { AgentClient } from './agent-client.js';
 import { sendAndWait, stream } from './exchange.js';
@@ -16,20 +17,22 @@ export interface CallFlags {
   readonly stream: boolean;
 }
 
-/** Each line of standard input that is not blank, with a prompt if someone is typing. */
 async function* typedLines(): AsyncIterable<string> {
-  const { stdin: input, stderr } = process;
-  const lines = createInterface({ input, output: input.isTTY ? stderr : undefined, prompt: '> ', crlfDelay: Infinity });
+  const lines = createInterface({ input: process.stdin, output: process.stderr, prompt: '> ' });
   lines.on('SIGINT', () => process.exit(130));
   try {
     lines.prompt();
     for await (const line of lines) {
-      if (line.trim() !== '') yield line.replace(/^\ufeff/, '');
-      if (input.isTTY && input.readable) lines.prompt();
+      if (line.trim() !== '') yield line;
+      if (process.stdin.readable) lines.prompt();
     }
   } finally {
     lines.close();
   }
+}
+
+async function* pipedLines(): AsyncIterable<string> {
+  for await (const lines of linesOf(process.stdin, 'Standard input')) yield* lines.filter((line) => line.trim() !== '');
 }
 
 /** Sends one message, or else each line that is typed, and prints the answers. */
@@ -51,7 +54,7 @@ export async function converse(
   if (isTyped) terminal.remark('Type a message on each line. Ctrl-D ends the conversation.');
   let thread: Ids = { contextId: flags.context, taskId: flags.task };
   let transcript: Transcript | undefined;
-  for await (const text of texts ?? typedLines()) {
+  for await (const text of texts ?? (isTyped ? typedLines() : pipedLines())) {
     if (transcript) agent.traceId = newTraceId();
     transcript = new Transcript(terminal, flags.json === true);
     try {

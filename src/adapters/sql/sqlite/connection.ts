@@ -4,6 +4,8 @@ import { fromNewerVersion } from '../database.js';
 
 export type Connection = Sqlite.Database;
 
+export const BUSY_TIMEOUT_MS = 5000;
+
 export interface FileSpec {
   readonly path: string;
   /** Run on each connection, after it has entered WAL mode. */
@@ -58,7 +60,7 @@ export function connect(file: FileSpec): Connection {
   const { path, pragmas = [], pageSize = 4096, migrations, installationId } = file;
   const connection = openPrivately(path);
   try {
-    connection.exec('PRAGMA busy_timeout = 5000; PRAGMA temp_store = MEMORY');
+    connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}; PRAGMA temp_store = MEMORY`);
     const format = Number(valueOf(connection.prepare('PRAGMA user_version')));
     if (format > migrations.length) throw fromNewerVersion(path);
     // libsql ignores its own option for this.

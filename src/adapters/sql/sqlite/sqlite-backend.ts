@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, rmSync, statfsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Access, Backend } from '../backend.js';
+import { raw } from '../database.js';
 import { logMigrations, type LogTables } from '../log-tables.js';
 import { tryLock } from './lock.js';
 import { OWNER_MIGRATIONS, OwnerIndex } from './owner-index.js';
@@ -85,7 +86,18 @@ export function openSqlite(path: string, access: Access, minFreeBytes: number): 
     traces: (installationId) => SqliteBlockTable.open({ path: traces, installationId, readOnly, minFreeBytes }),
     hasTraces: () => hasContent(traces),
     freeBytes: freeBytesIn(directory),
-    scrubSlots: async () => log?.scrub(),
+
+    /** Emptying the table wipes all its pages, and with them any copy that a row has left behind. */
+    async scrubSlots() {
+      const steps = [
+        'CREATE TEMP TABLE kept AS SELECT * FROM slots',
+        'DELETE FROM slots',
+        'INSERT INTO slots SELECT * FROM kept',
+        'DROP TABLE kept',
+      ];
+      await log?.write(steps.map((step) => raw(step)));
+      await log?.scrub();
+    },
 
     dropOwnersAndTraces() {
       for (const file of [tasks, traces]) for (const part of ['-wal', '-shm', '']) rmSync(file + part, { force: true });

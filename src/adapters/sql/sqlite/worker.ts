@@ -3,23 +3,8 @@ import { parentPort, receiveMessageOnPort, workerData } from 'node:worker_thread
 import type Sqlite from 'libsql';
 import { LRUCache } from 'lru-cache';
 import type { Statement } from '../database.js';
-import { connect, transaction, type FileSpec } from './connection.js';
-
-export type Job =
-  | { readonly kind: 'read'; readonly statement: Statement }
-  | { readonly kind: 'write'; readonly statements: readonly Statement[] }
-  | { readonly kind: 'close' };
-
-/** Rows, one after another. As objects they would take twice as long to pass between threads. */
-export interface Table {
-  readonly columns: readonly string[];
-  readonly cells: readonly unknown[];
-}
-
-export type Answer = { readonly result: unknown } | { readonly error: string };
-
-/** Jobs of one kind are answered in the order they were posted. */
-export type Answers = readonly [kind: Job['kind'], answers: readonly Answer[]];
+import { BUSY_TIMEOUT_MS, connect, transaction, valueOf, type FileSpec } from './connection.js';
+import { unpack, type Answers, type Job, type Table } from './jobs.js';
 
 const port = parentPort;
 if (!port) throw new Error('This module runs only as a worker thread');
@@ -31,13 +16,13 @@ const bind = ({ parameters }: Statement): unknown[] =>
     value instanceof Uint8Array ? Buffer.from(value.buffer, value.byteOffset, value.length) : value,
   );
 
-function read(statement: Statement): Table {
+function read(statement: Statement): Table | null {
   const query = prepared.memo(statement.sql).raw();
   const cells: unknown[] = [];
   for (const row of query.all(bind(statement)) as unknown[][]) {
     for (const cell of row) cells.push(typeof cell === 'object' && cell ? new Uint8Array(cell as ArrayBuffer) : cell);
   }
-  return { columns: cells.length > 0 ? query.columns().map(({ name }) => name) : [], cells };
+  return cells.length > 0 ? { columns: query.columns().map(({ name }) => name), cells } : null;
 }
 
 function write(statements: readonly Statement[]): 'written' | 'conflict' {
@@ -49,22 +34,32 @@ function write(statements: readonly Statement[]): 'written' | 'conflict' {
   return isWritten ? 'written' : 'conflict';
 }
 
-function attempt(work: () => unknown): Answer {
+function attempt<Result>(work: () => Result): Result | Error {
   try {
-    return { result: work() };
+    return work();
   } catch (error) {
     // libsql does not reset a statement that failed.
     prepared.clear();
-    return { error: (error as Error).message };
+    return new Error((error as Error).message);
   }
 }
 
 /** Writes that were waiting together share one transaction, and so one sync. */
-function writeGroup(group: readonly (readonly Statement[])[]): Answer[] {
-  const outcome = attempt(() => transaction(connection, () => group.map(write)));
-  if ('result' in outcome) return (outcome.result as unknown[]).map((result) => ({ result }));
+function writeGroup(group: readonly Job[]): unknown[] {
+  const outcomes = attempt(() => transaction(connection, () => group.map(({ statements }) => write(statements))));
+  if (!(outcomes instanceof Error)) return outcomes;
   // One bad write must not fail the others.
-  return group.length === 1 ? [outcome] : group.flatMap((statements) => writeGroup([statements]));
+  return group.length === 1 ? [outcomes] : group.flatMap((job) => writeGroup([job]));
+}
+
+/** Folds the log in and empties it, and says if it could. It does not wait for a reader, since all else would too. */
+function scrub(): boolean {
+  connection.exec('PRAGMA busy_timeout = 0');
+  try {
+    return valueOf(connection.prepare('PRAGMA wal_checkpoint(TRUNCATE)')) === 0;
+  } finally {
+    connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+  }
 }
 
 function close(): void {
@@ -73,18 +68,21 @@ function close(): void {
   connection.close();
 }
 
-// Reads go first, so that they do not wait for a sync. Only a write that has been answered need be seen by one.
-port.on('message', (jobs: Job[]) => {
-  for (let more = receiveMessageOnPort(port); more; more = receiveMessageOnPort(port))
-    jobs = jobs.concat(more.message as Job[]);
-  const answer = (...answers: Answers) => port.postMessage(answers);
-  const reads = jobs.filter((job) => job.kind === 'read');
-  const writes = jobs.filter((job) => job.kind === 'write');
-  if (reads.length > 0)
-    answer(
-      'read',
-      reads.map(({ statement }) => attempt(() => read(statement))),
-    );
-  if (writes.length > 0) answer('write', writeGroup(writes.map(({ statements }) => statements)));
-  if (jobs.some(({ kind }) => kind === 'close')) answer('close', [attempt(close)]);
+/** In this order. Reads go first, so that they wait for no sync: only a write that has been answered need be seen. */
+const STEPS: readonly (readonly [Job['kind'], (jobs: readonly Job[]) => unknown[]])[] = [
+  ['read', (jobs) => jobs.flatMap(({ statements }) => statements.map((each) => attempt(() => read(each))))],
+  ['write', writeGroup],
+  ['scrub', (jobs) => jobs.map(() => attempt(scrub))],
+  ['close', (jobs) => jobs.map(() => attempt(close))],
+];
+
+port.on('message', (first: unknown[]) => {
+  let waiting = unpack(first);
+  for (let more = receiveMessageOnPort(port); more; more = receiveMessageOnPort(port)) {
+    waiting = waiting.concat(unpack(more.message as unknown[]));
+  }
+  for (const [kind, run] of STEPS) {
+    const jobs = waiting.filter((job) => job.kind === kind);
+    if (jobs.length > 0) port.postMessage([kind, run(jobs)] satisfies Answers);
+  }
 });

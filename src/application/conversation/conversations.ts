@@ -12,6 +12,7 @@ import type { Failure } from '../../domain/failure.js';
 import { LiveStream, type StreamServices } from '../history/live-stream.js';
 import type { Author } from '../history/stream.js';
 import { isTaskId, taskIdOf } from './ids.js';
+import { Roster } from './roster.js';
 import type { RunningTurn } from './running-turn.js';
 
 export type Outcome<A> = Promise<Either<Failure, A>>;
@@ -39,8 +40,8 @@ export class LiveConversation extends LiveStream<Conversation, ConversationEvent
 /** Conversations are loaded on demand. One that is in use is in memory exactly once, and recent ones stay a while. */
 export class Conversations {
   /** By turn id. */
-  readonly running = new Map<string, RunningTurn>();
-  readonly #inUse = new Map<string, LiveConversation>();
+  readonly running = new Roster<RunningTurn>();
+  readonly #inUse = new Roster<LiveConversation>();
   readonly #idle = new LRUCache<string, LiveConversation>({
     maxSize: CACHED_TURNS,
     sizeCalculation: ({ state }) => Math.min(state.turns.length + TURNS_PER_CONVERSATION, CACHED_TURNS),
@@ -72,7 +73,7 @@ export class Conversations {
   }
 
   hold(live: LiveConversation): void {
-    if (live.users++ === 0) this.#inUse.set(live.taskId, live);
+    if (live.users++ === 0) this.#inUse.add(live.taskId, live);
   }
 
   release(live: LiveConversation): void {
@@ -85,9 +86,7 @@ export class Conversations {
   }
 
   tasksRunningFor(ownerId: string): string[] {
-    return [...this.running.values()].flatMap(({ audience, live }) =>
-      audience.ownerId === ownerId ? live.taskId : [],
-    );
+    return this.running.values().flatMap(({ audience, live }) => (audience.ownerId === ownerId ? live.taskId : []));
   }
 
   /** Cancels or erases, and stops the turn that this has cut short. */
@@ -117,6 +116,6 @@ export class Conversations {
 
   /** Waits for the endings of the turns that shutting down has stopped. */
   async close(): Promise<void> {
-    await Promise.all([...this.running.values()].map(({ ended }) => ended));
+    await Promise.all(this.running.values().map(({ ended }) => ended));
   }
 }

@@ -6,6 +6,7 @@ import type { KeyRing } from '../ports/key-ring.js';
 import type { SealedStore } from '../ports/sealed-store.js';
 import type { Outcome } from './conversations.js';
 import { taskIdOf } from './ids.js';
+import { Roster } from './roster.js';
 
 /** Which turn a message began. */
 export interface Receipt {
@@ -21,7 +22,7 @@ export interface Receipt {
  */
 export class Receipts {
   readonly #key: string;
-  readonly #underWay = new Map<string, Promise<unknown>>();
+  readonly #underWay = new Roster<Promise<unknown>>();
 
   constructor(
     private readonly store: SealedStore,
@@ -45,7 +46,7 @@ export class Receipts {
     for (let earlier = this.#underWay.get(id); earlier; earlier = this.#underWay.get(id)) await earlier;
     const outcome = this.#read(id).then((read) => (read._tag === 'Left' ? read : work(read.right)));
     const forget = () => this.#underWay.delete(id);
-    this.#underWay.set(id, outcome.then(forget, forget));
+    this.#underWay.add(id, outcome.then(forget, forget));
     return outcome;
   }
 

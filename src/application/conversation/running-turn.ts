@@ -37,7 +37,7 @@ export class RunningTurn {
   ) {
     this.ended = new Promise((resolve) => (this.#resolve = resolve));
     this.#scope = new TurnScope(this, contextId, message);
-    audience.services.conversations.running.set(turnId, this);
+    audience.services.conversations.running.add(turnId, this);
     audience.services.conversations.hold(live);
   }
 

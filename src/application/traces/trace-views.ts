@@ -1,3 +1,4 @@
+import { holds } from '../../domain/access/authorization.js';
 import type { FolderKey } from '../../domain/names.js';
 import { instantOf } from '../effects.js';
 import type { Trace } from '../ports/trace-store.js';
@@ -20,6 +21,14 @@ export function namesOf(
 
 export const millisecondsOf = (micros: number | null): number | null => (micros === null ? null : micros / 1000);
 
+/** It may name a host: a deployed agent's model, or else a remote agent. */
+function seesDetail(caller: Caller, { kind, folderKey }: Trace): boolean {
+  const [{ tenant, actor }, scope] = [caller, folderKey ?? 'tenant'] as const;
+  return kind === 'inbound'
+    ? holds(tenant.access, actor.id, scope, 'Deployments.Edit') || holds(tenant.access, actor.id, scope, 'Audit.View')
+    : seesUpstream(caller, scope);
+}
+
 export function traceView(services: Pick<Services, NameNeeds>, caller: Caller, trace: Trace) {
   const { tenantId, at, detail, gatewayMicros, upstreamMicros, ...plain } = trace;
   return {
@@ -27,7 +36,7 @@ export function traceView(services: Pick<Services, NameNeeds>, caller: Caller, t
     at: instantOf(at),
     ...namesOf(services, trace),
     callerName: caller.tenant.access.users.get(trace.callerId)?.name ?? null,
-    detail: detail !== null && seesUpstream(caller, trace.folderKey ?? 'tenant') ? detail : null,
+    detail: detail !== null && seesDetail(caller, trace) ? detail : null,
     gatewayMs: gatewayMicros / 1000,
     upstreamMs: millisecondsOf(upstreamMicros),
   };

@@ -29,7 +29,8 @@ export async function* linesOf(bytes: AsyncIterable<Uint8Array>, source: string)
   let [rest, endedInReturn] = ['', false];
   for await (const chunk of bytes) {
     const text = decode(chunk);
-    const [first = '', ...others] = (endedInReturn ? text.replace(/^\n/, '') : text).split(/\r\n|\r|\n/);
+    const fresh = endedInReturn ? text.replace(/^\n/, '') : text;
+    const [first = '', ...others] = fresh.split(fresh.includes('\r') ? /\r\n|\r|\n/ : '\n');
     const lines = [rest + first, ...others];
     [rest, endedInReturn] = [lines.pop() ?? '', text.endsWith('\r')];
     if (rest.length > MAX_LINE_LENGTH) throw new CommandError(`${source} has a line of over 16 MiB.`);

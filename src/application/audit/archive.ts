@@ -7,19 +7,22 @@ import type { Attempt } from '../effects.js';
 import type { Envelope, Link } from '../history/envelope.js';
 import { readEvents } from '../history/read-event.js';
 import type { Services } from '../services.js';
+import { slicesOf } from './slices.js';
 import { Timeline } from './timeline.js';
 import { Turns } from './turns.js';
-
-/** So many events take a few milliseconds to read and check. */
-export const SLICE = 100;
 
 /** Applies an event that has been read back, as its aggregate did when it happened. */
 export function evolveWith<State, Event extends DomainEvent>(
   aggregate: Aggregate<State, Event>,
   state: State,
-  { type, entity, data, at, actor }: Pick<Envelope, 'type' | 'entity' | 'data' | 'at' | 'actor'>,
+  { type, data, at, actor }: Pick<Envelope, 'type' | 'data' | 'at' | 'actor'>,
+  { id, revision }: Envelope['entity'],
 ): void {
-  aggregate.evolve(state, { type, subject: entity.id, ...data } as Event, { at, actor, revision: entity.revision });
+  aggregate.evolve(state, { type, subject: id, ...data } as Event, { at, actor, revision });
+}
+
+function* linksTo(stream: string, count: number, places?: readonly number[]): Iterable<Link> {
+  for (let index = 0; index < count; index++) yield { stream, revision: places?.[index] ?? index + 1 };
 }
 
 /** The past of every journal: where its events stand, and the states that they led to. */
@@ -53,14 +56,17 @@ export class Archive {
     return this.timeline(`${kind}-${key}`);
   }
 
+  /** In parts that are each small enough to work on between two calls. */
+  slices<Each extends Link>(links: Iterable<Each>, most?: number): Iterable<Each[]> {
+    return slicesOf(links, ({ stream, revision }) => this.timeline(stream).weightAt(revision), most);
+  }
+
   read(links: readonly Link[]): Attempt<Envelope[]> {
     const events: Envelope[] = [];
-    const read = this.#visit(
-      links.length,
-      (index) => links[index] as Link,
-      (event) => events.push(event),
+    return TE.as(
+      this.#visit(links, (event) => events.push(event)),
+      events,
     );
-    return TE.as(read, events);
   }
 
   /** The state that the first `count` events lead to: of the whole stream, or of those at these places. */
@@ -72,11 +78,8 @@ export class Archive {
   ): Attempt<State> {
     const { stream } = this.timelineOf(aggregate, key);
     return TE.flatMap(TE.fromIO(aggregate.initial), (state) => {
-      const linkAt = (index: number) => ({ stream, revision: places?.[index] ?? index + 1 });
-      return TE.as(
-        this.#visit(count, linkAt, (event) => evolveWith(aggregate, state, event)),
-        state,
-      );
+      const apply = (event: Envelope) => evolveWith(aggregate, state, event, event.entity);
+      return TE.as(this.#visit(linksTo(stream, count, places), apply), state);
     });
   }
 
@@ -94,12 +97,12 @@ export class Archive {
       place === journal.revisionOf(tenantId) ? E.right(journal.state(tenantId)) : this.#replays.take(replay);
   }
 
-  #visit(count: number, linkAt: (index: number) => Link, visit: (event: Envelope) => unknown): Attempt<void> {
+  #visit(links: Iterable<Link>, visit: (event: Envelope) => unknown): Attempt<void> {
     const { eventStore, keys } = this.services;
     return async () => {
-      for (let from = 0; from < count; from += SLICE) {
-        const links = Array.from({ length: Math.min(SLICE, count - from) }, (_, index) => linkAt(from + index));
-        const read = await this.turns.take(readEvents(eventStore, keys, links));
+      for (const slice of this.slices(links)) {
+        if (slice.length === 0) break;
+        const read = await this.turns.take(readEvents(eventStore, keys, slice));
         if (E.isLeft(read)) return read;
         for (const event of read.right) visit(event);
       }

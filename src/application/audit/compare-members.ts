@@ -10,14 +10,24 @@ import { bothSides, comparison, type Span } from './comparison.js';
 import { differences } from './difference.js';
 import { accessAt } from './time-travel.js';
 
-/** An issuer's users may share a name, so each goes by its id as well. */
-function rolesByHolder(access: Access, scope: Scope): Record<string, string[]> {
+/** Taken at once, since the access may be the live one. */
+function membershipIn(access: Access, scope: Scope, revision: number) {
   const grants = grantsIn(access, scope);
-  const members = (grants?.members.values() ?? []).map((member) => memberView(access, member));
-  const groups = (grants?.mappings.values() ?? []).map((mapping) => mappingView(access, mapping));
+  if (!grants) return undefined;
+  const members = new Map(grants.members.values().map((member) => [member.identityId, member]));
+  return { access, revision, members, groups: grants.mappings.values().map((each) => mappingView(access, each)) };
+}
+type Membership = ReturnType<typeof membershipIn>;
+
+/** An issuer's users may share a name, so each goes by its id as well. Members whom `other` has alike are left out. */
+function rolesByHolder(membership: Membership, other: Membership): Record<string, string[]> {
+  if (!membership) return {};
+  const members = [...membership.members.values()]
+    .filter(({ identityId, roleIds }) => roleIds.join() !== other?.members.get(identityId)?.roleIds.join())
+    .map((member) => memberView(membership.access, member));
   return Object.fromEntries([
     ...members.map(({ name, identityId, roles }) => [`member ${name} (${identityId})`, roles] as const),
-    ...groups.map(({ group, issuer, roles }) => [`group ${group} (${issuer})`, roles] as const),
+    ...membership.groups.map(({ group, issuer, roles }) => [`group ${group} (${issuer})`, roles] as const),
   ]);
 }
 
@@ -31,12 +41,12 @@ export const compareMembers =
     const membershipAt = (moment?: Moment) =>
       pipe(
         accessAt(services, tenant.id, scope, moment),
-        TE.map(
-          (access) => grantsIn(access, scope) && { revision: revisionAt(moment), roles: rolesByHolder(access, scope) },
-        ),
+        TE.map((access) => membershipIn(access, scope, revisionAt(moment))),
       );
     return pipe(
       bothSides(request.query, membershipAt),
-      TE.map(([before, after]) => comparison(before, after, differences(before?.roles, after?.roles))),
+      TE.map(([before, after]) =>
+        comparison(before, after, differences(rolesByHolder(before, after), rolesByHolder(after, before))),
+      ),
     );
   };

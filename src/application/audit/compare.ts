@@ -14,7 +14,7 @@ import { bothSides, comparison } from './comparison.js';
 import { differences } from './difference.js';
 import { agentNamed, agentOrNone, deploymentOrNone } from './time-travel.js';
 
-const settingsOf = ({ id, revision, createdAt, updatedAt, ...settings }: Entry): object => settings;
+const settingsOf = ({ id, revision, createdAt, updatedAt, ...settings }: Entry) => settings;
 
 /** Two cards are compared by what they say, in place of which documents they are. */
 function cardDifferences(

@@ -7,7 +7,7 @@ export const shortened = (text: string, most: number): string =>
 export const valueText = (value: unknown): string => (value === undefined ? '(none)' : JSON.stringify(value));
 
 export function differenceText({ field, before, after, secretChanged }: Difference, most = Infinity): string {
-  const [was = '', is = ''] = [before, after].map((value) => shortened(valueText(value), most));
+  const [was, is] = [shortened(valueText(before), most), shortened(valueText(after), most)];
   if (before === undefined) return `${field}: ${is}`;
   if (secretChanged && valueText(before) === valueText(after)) return `${field}: secret changed`;
   return `${field}: ${was} → ${is}${secretChanged ? ' (secret changed)' : ''}`;

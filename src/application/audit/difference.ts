@@ -6,6 +6,7 @@ import type { Envelope } from '../history/envelope.js';
 import { asOneValue, isHash, readable, type NameOf } from './disclosure.js';
 import { isEnding, membershipOf } from './event-place.js';
 
+type Fields = Envelope['data'];
 type Parts = ReadonlyMap<string, unknown>;
 
 /** The items of a list by what they are called, if each is called something else. */
@@ -36,57 +37,44 @@ function isSecretNew(before: unknown, after: unknown, field: string): boolean {
   return after !== undefined && old.length > 0 && secretsIn(after, field).some((each) => !old.includes(each));
 }
 
-function* between(field: string, key: string, before: unknown, after: unknown, nameOf?: NameOf): Iterable<Difference> {
-  if (isDeepStrictEqual(before, after)) return;
+function between(field: string, key: string, before: unknown, after: unknown, nameOf?: NameOf): Difference[] {
+  if (isDeepStrictEqual(before, after)) return [];
   const [old, now] = [partsOf(before), partsOf(after)];
   if (!old || !now) {
-    const [was, is] = [before, after].map((value) => (value === undefined ? value : readable(value, key, nameOf)));
-    yield { field, before: was, after: is, ...(isSecretNew(before, after, key) && { secretChanged: true }) };
-    return;
+    const shown = (value: unknown) => (value === undefined ? value : readable(value, key, nameOf));
+    const difference = { field, before: shown(before), after: shown(after) };
+    return [isSecretNew(before, after, key) ? { ...difference, secretChanged: true } : difference];
   }
-  for (const name of new Set([...old.keys(), ...now.keys()])) {
-    yield* between(`${field}.${name}`, Array.isArray(after) ? key : name, old.get(name), now.get(name), nameOf);
-  }
+  const found = [...new Set([...old.keys(), ...now.keys()])].flatMap((name) =>
+    between(`${field}.${name}`, Array.isArray(after) ? key : name, old.get(name), now.get(name), nameOf),
+  );
   const [was, is] = [old, now].map((parts) => [...parts.keys()].filter((name) => old.has(name) && now.has(name)));
-  if (Array.isArray(after) && !isDeepStrictEqual(was, is)) yield { field: `${field} (order)`, before: was, after: is };
+  if (Array.isArray(after) && !isDeepStrictEqual(was, is))
+    found.push({ field: `${field} (order)`, before: was, after: is });
+  return found;
 }
 
 /** Field by field. It compares what is stored and shows what may be read, so a secret is seen to change, and no more. */
-export function differences(before: object = {}, after: object = {}, nameOf?: NameOf): Difference[] {
-  const [old, now] = [
-    new Map<string, unknown>(Object.entries(before)),
-    new Map<string, unknown>(Object.entries(after)),
-  ];
-  return [...new Set([...old.keys(), ...now.keys()])].flatMap((name) => [
-    ...between(name, name, old.get(name), now.get(name), nameOf),
-  ]);
+export function differences(before: Fields = {}, after: Fields = {}, nameOf?: NameOf): Difference[] {
+  return Object.keys({ ...before, ...after }).flatMap((name) => between(name, name, before[name], after[name], nameOf));
 }
 
 /** These say why something happened. They are no values of the subject, so the next event does not replace them. */
 const REMARKS = ['reason', 'toRevision'];
 
-const pick = (data: Envelope['data'], wanted: (name: string) => boolean) =>
-  Object.fromEntries(Object.entries(data).filter(([name]) => wanted(name)));
-
 /** What an event did, given the values that earlier ones had set. One that ends its subject takes them all away. */
 export function differencesMadeBy(
   event: Pick<Envelope, 'stream' | 'type' | 'data'>,
-  values: Envelope['data'],
+  values: Fields,
   nameOf?: NameOf,
 ): Difference[] {
-  const { data } = event;
-  const earlier = pick(values, (name) => !REMARKS.includes(name));
-  const made = isEnding(event)
-    ? differences(
-        earlier,
-        pick(data, (name) => !(name in earlier)),
-        nameOf,
-      )
-    : differences(
-        pick(earlier, (name) => name in data),
-        data,
-        nameOf,
-      );
-  // A membership's scope says where it is, and is none of its values.
-  return membershipOf(event) === undefined ? made : made.filter(({ field }) => field !== 'scope');
+  const [{ data }, ends] = [event, isEnding(event)];
+  const made: Difference[] = [];
+  for (const name in ends ? { ...values, ...data } : data) {
+    // A membership's scope says where it is, and is none of its values.
+    if (name === 'scope' && membershipOf(event) !== undefined) continue;
+    const before = REMARKS.includes(name) ? undefined : values[name];
+    made.push(...between(name, name, before, ends && before !== undefined ? undefined : data[name], nameOf));
+  }
+  return made;
 }

@@ -57,18 +57,28 @@ export class ExportCheck {
   #last: string | undefined;
   #blanks = 0;
 
-  /** Takes a line without its ending, and gives back the one before, which is now known not to be the seal. */
-  take(line: string): string | undefined {
-    // An editor may add these at the end. Anywhere else they count.
-    if (line.trim() === '') {
-      this.#blanks++;
-      return undefined;
+  /** Takes lines without their endings, and gives back those that are now known not to be the seal. */
+  take(lines: readonly string[]): string[] {
+    const settled: string[] = [];
+    let text = '';
+    for (const line of lines) {
+      // An editor may add these at the end. Anywhere else they count.
+      if (line.trim() === '') {
+        this.#blanks++;
+        continue;
+      }
+      if (this.#last !== undefined) {
+        settled.push(this.#last);
+        text += `${this.#last}\n`;
+      }
+      text += '\n'.repeat(this.#blanks);
+      this.#lines += this.#blanks;
+      this.#last = line;
+      this.#blanks = 0;
     }
-    const earlier = this.#last;
-    this.#hash.update(`${earlier === undefined ? '' : `${earlier}\n`}${'\n'.repeat(this.#blanks)}`);
-    this.#lines += (earlier === undefined ? 0 : 1) + this.#blanks;
-    [this.#last, this.#blanks] = [line, 0];
-    return earlier;
+    this.#hash.update(text);
+    this.#lines += settled.length;
+    return settled;
   }
 
   /** A problem completes a sentence about the export. */
@@ -76,9 +86,11 @@ export class ExportCheck {
     const line = this.#last ?? '';
     const seal = sealIn(line);
     if (!seal) return left('does not end in a seal: it is cut short, has been added to, or is no export of Gatehouse');
-    if (!isSignatureOf(line.replace(seal.signature, ''), seal)) return left('has a last line that has been altered');
+    const isCsv = !line.startsWith('{');
+    if (!isSignatureOf(line.replace(seal.signature, ''), seal))
+      return left(`has a last line that has been altered${isCsv ? ', as it is when a spreadsheet saves it' : ''}`);
     if (this.#hash.digest('hex') === seal.hash) return right(seal);
-    const events = line.startsWith('{') ? this.#lines : this.#lines - 1;
+    const events = isCsv ? this.#lines - 1 : this.#lines;
     return events === seal.count
       ? left('has been altered: a line was edited, or lines were reordered')
       : left(`has been altered: it was signed with ${seal.count} events, and has lines for ${events}`);

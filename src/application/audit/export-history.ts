@@ -4,26 +4,14 @@ import * as TE from 'fp-ts/lib/TaskEither.js';
 import type { Write } from '../api/download.js';
 import { EXPORT_TYPES } from '../api/proof-routes.js';
 import { instantOf, timeOf } from '../effects.js';
-import type { Link } from '../history/envelope.js';
 import type { Services } from '../services.js';
 import type { Caller, UseCase } from '../use-case.js';
-import { SLICE } from './archive.js';
 import { filterFor, matches, mayExport, select, type Filter } from './export-filter.js';
 import { EXPORT_FORMAT, newRunningHash } from './export-format.js';
 import { csvLines, jsonLines, type Lines } from './export-lines.js';
 import { inOrderOfTime } from './export-order.js';
 
 type Needs = 'archive' | 'directory' | 'keys' | 'now' | 'openExports' | 'loadCsv';
-
-function* slicesOf(links: Iterable<Link>): Iterable<Link[]> {
-  let slice: Link[] = [];
-  for (const link of links) {
-    if (slice.push(link) < SLICE) continue;
-    yield slice;
-    slice = [];
-  }
-  yield slice;
-}
 
 async function writeExport(
   services: Pick<Services, Needs>,
@@ -35,9 +23,8 @@ async function writeExport(
   const { archive, keys, now } = services;
   const [at, hash] = [instantOf(now()), newRunningHash().update(lines.head)];
   let [count, opening] = [0, lines.mark + lines.head];
-  for (const slice of slicesOf(
-    inOrderOfTime(select(services, caller, filter), timeOf(filter.from), timeOf(filter.to)),
-  )) {
+  const links = inOrderOfTime(select(services, caller, filter), timeOf(filter.from), timeOf(filter.to));
+  for (const slice of archive.slices(links)) {
     const text = await pipe(
       archive.read(slice),
       TE.map((events) => events.filter(matches(filter))),

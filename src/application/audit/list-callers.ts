@@ -2,6 +2,7 @@ import { isRight } from 'fp-ts/lib/Either.js';
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { authorize } from '../../domain/access/authorization.js';
+import type { Identity } from '../../domain/access/identities.js';
 import type { Permission } from '../../domain/access/permissions.js';
 import { groupWaysIn, waysIn } from '../../domain/access/ways-in.js';
 import type { FolderKey } from '../../domain/names.js';
@@ -26,13 +27,16 @@ function listCallers(
   const at = query.revision === undefined ? query.at : updatedAt;
   return TE.flatMap(accessAt(services, tenant.id, folderKey, at), (access) => {
     const groups = isActive ? groupWaysIn(access, folderKey, needs) : [];
+    const through = (identity: Identity) => waysIn(access, identity, folderKey, needs, groups);
+    // The check goes through all groups for each person, so it is spared those who plainly have no way in.
+    const mayCall = (identity: Identity) =>
+      through(identity).length > 0 && isRight(authorize(access, identity.id, folderKey, needs));
     return pipe(
       listPage(access.users, query, {
-        visible: (identity) =>
-          isActive && identity.isActive && isRight(authorize(access, identity.id, folderKey, needs)),
+        visible: (identity) => isActive && identity.isActive && mayCall(identity),
         view: (identity) => {
           const { id: identityId, kind, name } = identity;
-          return { identityId, kind, name, through: waysIn(access, identity, folderKey, needs, groups) };
+          return { identityId, kind, name, through: through(identity) };
         },
       }),
       TE.map((page) => ({ at: at ?? instantOf(services.now()), revision, isActive, groups, ...page })),

@@ -32,9 +32,10 @@ function pageOfHistory(
     follower.catchUp(),
     TE.flatMap(() => fromStore(() => followerStore.find({ ...filters, ...within, ...span }))),
     TE.flatMap((found) => {
-      const last = found.length > limit ? found[limit - 1] : undefined;
+      const [page = []] = archive.slices(found, limit);
+      const last = found.length > page.length ? page.at(-1) : undefined;
       return pipe(
-        archive.read(found.slice(0, limit)),
+        archive.read(page),
         TE.flatMap((events) => entriesOf(archive, within.tenantId, events)),
         TE.map((items) => ({ items, nextCursor: last ? `${last.at}.${last.sequence}` : null })),
       );

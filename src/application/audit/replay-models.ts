@@ -2,6 +2,7 @@ import { tenantAccess, type Access, type Grants } from '../../domain/access/acce
 import { tenantTokens } from '../../domain/access/tokens.js';
 import type { Aggregate, DomainEvent } from '../../domain/aggregate.js';
 import type { Catalog } from '../../domain/catalog.js';
+import { tenantErasures } from '../../domain/conversation/erasures.js';
 import { folderAssets } from '../../domain/credentials/asset.js';
 import { folderConnections } from '../../domain/credentials/connection.js';
 import { folderDeployments } from '../../domain/deployment/folder-deployments.js';
@@ -26,7 +27,7 @@ const model = <State, Event extends DomainEvent>(
       knows: ({ type, schemaVersion }: ExportedEvent) =>
         aggregate.schemaVersions[type as Event['type']] === schemaVersion,
       apply: (event: ExportedEvent) =>
-        evolveWith(aggregate, state, { ...event, entity: { id: event.subjectId, revision: event.revision } }),
+        evolveWith(aggregate, state, event, { id: event.subjectId, revision: event.revision }),
       contents: () => contents(state),
     };
   },
@@ -45,12 +46,10 @@ const grantsOf = ({ members, mappings }: Grants, folderKey?: string): Found[] =>
 const accessContents = (access: Access): Found[] => [
   [
     'identity',
-    access.users
-      .values()
-      .map(({ external, ...identity }) => ({
-        ...identity,
-        ...(external && { ...external, groups: [...external.groups] }),
-      })),
+    access.users.values().map(({ external, ...identity }) => ({
+      ...identity,
+      ...(external && { ...external, groups: [...external.groups] }),
+    })),
   ],
   [
     'role',
@@ -71,6 +70,8 @@ export const MODELS = [
   ]),
   model(tenantAccess, accessContents),
   model(tenantTokens, ({ byHolder }) => [['token', allIn(byHolder)]]),
+  // An erasure is an act, and leaves no thing behind.
+  model(tenantErasures, () => []),
   model(folderAgents, ({ byId, attachments }) => [
     ['agent', byId.values()],
     ['user connection', allIn(attachments, 'agentId')],

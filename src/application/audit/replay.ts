@@ -1,5 +1,5 @@
+import { tenantAccess } from '../../domain/access/access.js';
 import type { Difference } from '../api/history-shapes.js';
-import type { Envelope } from '../history/envelope.js';
 import { differencesMadeBy } from './difference.js';
 import { readableFields, type NameOf } from './disclosure.js';
 import { isEnding, thingOf } from './event-place.js';
@@ -20,7 +20,7 @@ export class Replay {
   /** The types of events that no aggregate here knows, and which the state therefore leaves out. */
   readonly unknownTypes = new Set<string>();
   readonly #streams = new Map<string, ReturnType<(typeof MODELS)[number]['open']> | undefined>();
-  readonly #values = new Map<string, Envelope['data']>();
+  readonly #values = new Map<string, Record<string, unknown>>();
   readonly #names = new Map<string, string>();
   readonly #deletedFolders = new Set<string | null>();
   readonly nameOf: NameOf = (id) => this.#names.get(id);
@@ -31,15 +31,17 @@ export class Replay {
   take(event: ExportedEvent): Difference[] {
     const { subjectId, subjectName, names } = event;
     for (const [id, name] of Object.entries(names)) this.#names.set(id, name);
-    if (subjectName !== null) this.#names.set(subjectId, subjectName);
+    // Only what is in a tenant's access is ever named by its id.
+    if (subjectName !== null && event.stream.startsWith(tenantAccess.kind)) this.#names.set(subjectId, subjectName);
     if (!this.isWhole) return differencesMadeBy(event, {}, this.nameOf);
 
     this.#evolve(event);
-    const thing = `${event.stream} ${thingOf(event, subjectId)}`;
-    const earlier = this.#values.get(thing) ?? {};
+    const thing = thingOf(event, subjectId);
+    const values = this.#values.get(thing) ?? {};
+    const made = differencesMadeBy(event, values, this.nameOf);
     if (isEnding(event)) this.#values.delete(thing);
-    else this.#values.set(thing, { ...earlier, ...event.data });
-    return differencesMadeBy(event, earlier, this.nameOf);
+    else this.#values.set(thing, Object.assign(values, event.data));
+    return made;
   }
 
   /** What a deleted folder held went with it. */
@@ -67,7 +69,7 @@ export class Replay {
     }
     const stream = this.#streams.get(name);
     if (stream?.knows(event)) stream.apply(event);
-    else if (stream) this.unknownTypes.add(event.type);
+    else this.unknownTypes.add(event.type);
     if (event.type === 'FolderDeleted') this.#deletedFolders.add(event.subjectId);
   }
 }

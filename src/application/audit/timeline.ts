@@ -3,6 +3,7 @@ import type { Moment } from '../api/as-of.js';
 import { timeOf } from '../effects.js';
 import type { Envelope } from '../history/envelope.js';
 import { folderNamedIn, isEnding, membershipOf, thingOf } from './event-place.js';
+import { weightOf } from './slices.js';
 
 /** How many of the items, from the start, pass a test that none passes after one has failed. */
 export function countWhile<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
@@ -52,6 +53,8 @@ export class Timeline {
   /** By scope. The nth of these events leads to revision n of the membership. */
   readonly memberships = new Map<string, number[]>();
   readonly #courses = new Map<string, Course>();
+  /** By place, for the few events that are large, or that replace values of one that is. */
+  readonly #weights = new Map<number, { readonly own: number; readonly withSources: number }>();
 
   /** `key` is the id of its tenant or the key of its folder. */
   constructor(
@@ -69,6 +72,8 @@ export class Timeline {
     const [folder, scope] = [folderNamedIn(event), membershipOf(event)];
     if (folder !== undefined) append(this.byFolder, folder, place);
     if (scope !== undefined) append(this.memberships, scope, place);
+
+    this.#weigh(event);
 
     const thing = thingOf(event, event.entity.id);
     const given = data.name ?? data.group;
@@ -99,6 +104,11 @@ export class Timeline {
     return this.#courses.get(thing)?.places ?? [];
   }
 
+  /** What it takes to show this event, with its values from before. */
+  weightAt(place: number): number {
+    return this.#weights.get(place)?.withSources ?? 0;
+  }
+
   nameOf(thing: string): string | undefined {
     return this.#courses.get(thing)?.name;
   }
@@ -115,5 +125,12 @@ export class Timeline {
     return [...new Set(isEnding(event) ? [first, ...found] : found)]
       .filter((place) => place > since && place < event.revision)
       .sort((a, b) => a - b);
+  }
+
+  #weigh(event: Envelope): void {
+    const own = weightOf(event.data);
+    const sources = this.#weights.size > 0 ? this.sourcesOf(event) : [];
+    const withSources = sources.reduce((sum, place) => sum + (this.#weights.get(place)?.own ?? 0), own);
+    if (withSources > 0) this.#weights.set(event.revision, { own, withSources });
   }
 }

@@ -126,3 +126,27 @@ test('a replay gives the same from the gateway as from an export, and stops at a
     state: null,
   });
 });
+
+test('the time that is printed for a change finds the state that it led to', async () => {
+  for (const command of ['agent history weather', 'audit replay']) {
+    const [, at] = /(\S+Z) .* DescriptionChanged/.exec(await cli.ok(command));
+    expect(await cli.ok(`agent show weather --at ${at}`)).toMatch(/^Description +Sun/m);
+  }
+});
+
+test('an export is not replayed to a time that it does not reach', async () => {
+  const early = saved(await cli.ok(`audit export --to ${tuesday}`));
+  expect(await offline.fails(`audit replay --file ${early} --at ${new Date().toISOString()}`)).toContain(
+    `ends at ${tuesday}`,
+  );
+  expect(await offline.fails(`audit replay --file ${saved(log)} --at 2999-01-01`)).toContain('ends at');
+});
+
+test('only the file that was checked is replayed, so a pipe is refused', async () => {
+  expect(await offline.fails('audit replay --file /dev/null')).toContain('must be a file');
+});
+
+test('a CSV export that a spreadsheet has saved again is refused with that cause', async () => {
+  const csv = await cli.ok('audit export --csv');
+  expect(await offline.fails(verifying(csv.replace(/(?<=^|,)"([\w.:-]*)"(?=,|$)/gm, '$1')))).toContain('spreadsheet');
+});

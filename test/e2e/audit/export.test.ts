@@ -13,7 +13,8 @@ const textOf = async (query) => (await askForExport(scene.gateway, scene.admin, 
 
 function check(lines) {
   const checker = new ExportCheck();
-  for (const line of lines) checker.take(line);
+  checker.take(lines.slice(0, 2));
+  checker.take(lines.slice(2));
   return checker.end();
 }
 

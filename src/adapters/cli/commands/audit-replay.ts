@@ -1,3 +1,4 @@
+import { stat } from 'node:fs/promises';
 import { Instant } from '../../../application/api/common.js';
 import { shortened, valueText } from '../../../application/audit/difference-text.js';
 import type { ExportedEvent, Seal } from '../../../application/audit/export-format.js';
@@ -7,7 +8,7 @@ import type { Anonymous, Invocation } from '../command-group.js';
 import { jsonIn } from '../http.js';
 import { bytesOfFile } from '../read-lines.js';
 import { STDIN } from '../read-text.js';
-import { align, oneLine, toJson, toSeconds } from '../text.js';
+import { align, oneLine, toJson } from '../text.js';
 import { briefly, reachOf, type ReachFlags } from './history-flags.js';
 import { coverageOf, readExport, verifyExport } from './read-export.js';
 
@@ -20,6 +21,8 @@ function eventIn(line: string): ExportedEvent {
   if (event === undefined) throw new CommandError('Only an export in JSON Lines can be replayed, and none in CSV.');
   return event as ExportedEvent;
 }
+
+const headingIn = ({ stream, schemaVersion, data, names, ...heading }: ExportedEvent) => heading;
 
 function instantIn(text: string | undefined): string | undefined {
   const decoded = Instant.decode(text);
@@ -36,12 +39,16 @@ function stateText(replay: Replay, things: readonly Thing[], most: number): stri
   return align([['KIND', 'FOLDER', 'NAME', 'ID', 'STATE'], ...rows]);
 }
 
-/** The timeline is printed as it is read, so only the state is held. */
+const isComplete = ({ filter: { actorId, type, subjectId, from } }: Seal): boolean =>
+  [actorId, type, subjectId, from].every((term) => term === undefined);
+
+/** The timeline is printed as it is read, so only the state is held. `checked` is the seal from an earlier reading. */
 async function play(
   { flags, terminal }: Pick<Anonymous<ReplayFlags>, 'flags' | 'terminal'>,
   bytes: AsyncIterable<Uint8Array>,
-  isWhole = true,
+  checked?: Seal,
 ) {
+  const isWhole = !checked || isComplete(checked);
   const [replay, until, subject] = [new Replay(isWhole), instantIn(flags.at), flags.subject?.toLowerCase()];
   // A stream ends at its first event after that time, also if the clock was then set back.
   const ended = new Set<string>();
@@ -52,12 +59,13 @@ async function play(
     if (ended.has(event.stream)) return '';
     const diff = replay.take(event);
     if (subject !== undefined && event.subjectId !== subject) return '';
-    const { stream, schemaVersion, data, names, ...heading } = event;
-    if (flags.json) return `${shown++ === 0 ? '{"timeline": [' : ','}\n${toJson({ ...heading, diff })}`;
+    if (flags.json) return `${shown++ === 0 ? '{"timeline": [' : ','}\n${toJson({ ...headingIn(event), diff })}`;
     const what = `${event.type} ${event.subjectName ?? event.subjectId}`;
-    return `${oneLine(`${toSeconds(event.at)}  ${event.actor.name}  ${what}  ${briefly(diff)}`)}\n`;
+    return `${oneLine(`${event.at}  ${event.actor.name}  ${what}  ${briefly(diff)}`)}\n`;
   };
-  await readExport(terminal, bytes, { events: (lines) => terminal.write(lines.map(eventIn).map(textOf).join('')) });
+  const events = (lines: readonly string[]) => terminal.write(lines.map((line) => textOf(eventIn(line))).join(''));
+  const { signature } = await readExport(terminal, bytes, { events });
+  if (checked && checked.signature !== signature) throw new CommandError('--file was replaced after it was checked.');
 
   const state = isWhole ? replay.state().filter(({ id }) => (subject ?? id) === id) : null;
   if (flags.json) terminal.write(`${shown === 0 ? '{"timeline": [' : ''}\n], "state": ${toJson(state)}}\n`);
@@ -72,18 +80,27 @@ export async function replayLive(invocation: Invocation<ReplayFlags>): Promise<v
   await play(invocation, invocation.api.download('exportHistory', { query: await reachOf(invocation) }));
 }
 
-const isWhole = ({ filter: { actorId, type, subjectId, from } }: Seal): boolean =>
-  [actorId, type, subjectId, from].every((term) => term === undefined);
+/** The state at the end of an export must not pass for that of a later time. */
+function requireReach({ at, filter: { to } }: Seal, until: string | undefined): void {
+  if (until === undefined) return;
+  const end = to !== undefined && to <= at ? to : at;
+  if (until > at || (end === to && until >= to))
+    throw new CommandError(`The export ends at ${end}, so it does not reach --at.`);
+}
 
 /** Nothing of a file is printed before all of it has been checked. */
 export async function replayFile(invocation: Anonymous<ReplayFlags>): Promise<void> {
   const { flags, terminal } = invocation;
   const { file, publicKey } = flags;
   if (file === undefined) throw new CommandError('--public-key goes with --file.');
-  if (file === STDIN) throw new CommandError('--file is read twice, so it must be a file, and not standard input.');
+  // Reading it will say why one is not there.
+  if (file === STDIN || (await stat(file).catch(() => undefined))?.isFile() === false)
+    throw new CommandError('--file is read twice, so it must be a file, and not standard input or a pipe.');
   const seal = await verifyExport(terminal, file, publicKey);
+  requireReach(seal, instantIn(flags.at));
   terminal.remark(`The export of ${seal.at} covers ${coverageOf(seal)}.`);
   if (publicKey === undefined) terminal.remark('Without --public-key, nothing shows that the gateway signed it.');
-  if (!isWhole(seal)) terminal.remark('Its filter leaves events out, so there is no state, and no values from before.');
-  await play(invocation, bytesOfFile(file, '--file'), isWhole(seal));
+  if (!isComplete(seal))
+    terminal.remark('Its filter leaves events out, so there is no state, and no values from before.');
+  await play(invocation, bytesOfFile(file, '--file'), seal);
 }

@@ -4,7 +4,6 @@ import { CommandError } from '../command-error.js';
 import { wholeNumber, type CommandGroup, type Invocation } from '../command-group.js';
 import type { Columns } from '../output.js';
 import { Refusal } from '../refusal.js';
-import { toSeconds } from '../text.js';
 import {
   briefly,
   filtersOf,
@@ -33,7 +32,8 @@ export async function printHistory(
   const entries = await list({ ...(await filtersOf(invocation)), order }, limit + 1);
   print.table(entries.slice(0, limit), {
     REV: ({ revision }) => revision,
-    AT: ({ at }) => toSeconds(at),
+    // Cut to its second, a time would find the state from before its change.
+    AT: ({ at }) => at,
     BY: ({ actor }) => actor.name,
     EVENT: ({ type }) => type,
     ...more,

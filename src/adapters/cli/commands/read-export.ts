@@ -24,7 +24,7 @@ export async function readExport(
   let count = 0;
   const read = async () => {
     for await (const lines of linesOf(bytes, 'The export')) {
-      const events = lines.flatMap((line) => check.take(line) ?? []);
+      const events = check.take(lines);
       readers.lines?.(lines);
       readers.events?.(events);
       count += lines.length;

@@ -11,7 +11,7 @@ type Filter = 'caller' | 'traceId' | 'task' | 'context' | 'kind' | 'method' | 'o
 type ListFlags = ScopeFlags & Readonly<Partial<Record<Filter, string>> & { failed?: true }>;
 
 const COLUMNS: Columns<ItemOf<'listTraces'>> = {
-  AT: ({ at }) => toSeconds(at),
+  AT: ({ at }) => at,
   CALLER: ({ callerName, callerId }) => callerName ?? callerId,
   KIND: ({ kind }) => kind,
   AGENT: agentCell,

@@ -5,6 +5,7 @@ import type { TurnFault, TurnRequest } from '../../application/ports/agent-runti
 import type { DialFailure } from '../../domain/failure.js';
 import { parseJson } from '../../domain/json/parse.js';
 import type { Limits } from '../../domain/limits.js';
+import { stringify } from '../../domain/json/verbatim.js';
 
 /** How a runtime's server is reached. */
 export interface Line {
@@ -93,7 +94,7 @@ export async function post(line: Line, turn: TurnRequest, { who, url, bearer, bo
         accept: 'text/event-stream, application/json',
         authorization: bearer && `Bearer ${bearer}`,
       },
-      body: JSON.stringify(body),
+      body: stringify(body),
       signal: turn.signal,
       headersTimeout: limits.timeouts.firstByteMs,
       bodyTimeout: limits.timeouts.idleMs,

@@ -15,14 +15,12 @@ import { answerList } from './answer-list.js';
 import { answerSend } from './answer-send.js';
 import { answerTask } from './answer-task.js';
 import { reachDeployment, traceOfVisit, type Audience } from './audience.js';
-import { breathe } from './contents.js';
+import { breathe, parseMessageIn } from './contents.js';
 import type { Outcome } from './conversations.js';
 import { faultOf } from './faults.js';
 import { receive } from './receive-message.js';
 import { Responder } from './responder.js';
 import type { RunningTurn } from './running-turn.js';
-
-const decoder = new TextDecoder();
 
 /**
  * One request to a deployed agent: `open`, then `receive` for each chunk of it, then `finish`. It keeps its seat, and
@@ -144,9 +142,10 @@ export class InboundCall implements Supervised {
       contextIds[0] ?? null,
     ];
 
-    const body: unknown = JSON.parse(decoder.decode(Buffer.concat(this.#body.take())));
+    const body = await parseMessageIn(Buffer.concat(this.#body.take()), 'request', services.limits);
+    if (isLeft(body)) return body;
     await breathe(trace.requestBytes);
-    const request = readRequest(inspected.right, body, services.limits);
+    const request = readRequest(inspected.right, body.right, services.limits);
     if (isLeft(request)) return request;
     await breathe(trace.requestBytes);
     const audience = this.#audience();

@@ -1,4 +1,5 @@
 import { textPart, type Part } from '../../domain/a2a/model.js';
+import { stringify } from '../../domain/json/verbatim.js';
 import type { Piece } from '../ports/agent-runtime.js';
 
 /** What a piece costs beside its content. */
@@ -8,8 +9,8 @@ export function sizeOfPiece(piece: Piece): number {
   if (typeof piece === 'string') return piece.length + PIECE_BYTES;
   // A file's bytes need no escaping, so they are not gone through.
   return piece.kind === 'file'
-    ? piece.bytes.length + JSON.stringify({ ...piece, bytes: '' }).length
-    : JSON.stringify(piece).length;
+    ? piece.bytes.length + stringify({ ...piece, bytes: '' }).length
+    : stringify(piece).length;
 }
 
 /** Strings that follow one another make one text part. */

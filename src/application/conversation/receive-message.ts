@@ -2,6 +2,7 @@ import { isLeft, left, right } from 'fp-ts/lib/Either.js';
 import type { Message } from '../../domain/a2a/model.js';
 import { isVisibleTo, receiveMessage, TASK_IS_CLOSED } from '../../domain/conversation/decisions.js';
 import type { Send } from '../../domain/conversation/request.js';
+import { stringify } from '../../domain/json/verbatim.js';
 import { newId } from '../effects.js';
 import { partiesOf, type Audience } from './audience.js';
 import { breathe, sealMessage } from './contents.js';
@@ -98,7 +99,7 @@ export async function receive(audience: Audience, send: Send): Outcome<Received>
   const { receipts } = audience.services;
   const aim = await aimOf(audience, send);
   if (isLeft(aim)) return aim;
-  const text = JSON.stringify(send.message);
+  const text = stringify(send.message);
   await breathe(text.length);
   const receiptId = receipts.idOf(audience, aim.right && partiesOf(audience, aim.right.contextId), text);
 

@@ -3,6 +3,7 @@ import type { Message } from '../../domain/a2a/model.js';
 import type { Ending } from '../../domain/conversation/conversation.js';
 import { endTurn } from '../../domain/conversation/decisions.js';
 import type { Failure } from '../../domain/failure.js';
+import { stringify } from '../../domain/json/verbatim.js';
 import type { Piece, TurnFault } from '../ports/agent-runtime.js';
 import type { StoredValue } from '../ports/event-store.js';
 import type { Audience } from './audience.js';
@@ -100,7 +101,7 @@ export class RunningTurn {
     } else {
       reply = { messageId: turnId, role: 'agent', parts: partsOf(this.pieces) };
       await breathe(this.#size);
-      const text = JSON.stringify(reply);
+      const text = stringify(reply);
       await breathe(this.#size);
       const { content, value } = sealMessage(audience.services, live.taskId, text);
       [ending, values] = [{ type: 'ReplyGiven', reply: content, threads }, [value]];

@@ -6,6 +6,7 @@ import { ByteQueue } from '../../domain/byte-queue.js';
 import type { Failure } from '../../domain/failure.js';
 import { isObject, parseJson } from '../../domain/json/parse.js';
 import type { Limits } from '../../domain/limits.js';
+import { stringify } from '../../domain/json/verbatim.js';
 import type { Visit } from '../access/admit.js';
 import { RemoteCall } from '../call/remote-call.js';
 import type { AgentRef } from '../remote-agent/locate.js';
@@ -94,7 +95,7 @@ export function requestTool(
     );
     signal?.addEventListener('abort', leave);
     if (!call.open()) return;
-    call.receive(Buffer.from(JSON.stringify(request)));
+    call.receive(Buffer.from(stringify(request)));
     call.finish();
   });
 }

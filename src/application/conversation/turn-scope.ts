@@ -2,6 +2,7 @@ import { isLeft, left } from 'fp-ts/lib/Either.js';
 import type { Message } from '../../domain/a2a/model.js';
 import type { Threads } from '../../domain/conversation/conversation.js';
 import { windowOf } from '../../domain/conversation/history-window.js';
+import { holdsVerbatim, stringify } from '../../domain/json/verbatim.js';
 import { HOP_HEADER } from '../../domain/network/hops.js';
 import type { Piece, TurnRequest } from '../ports/agent-runtime.js';
 import { traceparentOf } from '../traces/trace-context.js';
@@ -12,6 +13,7 @@ import { TurnTools } from './turn-tools.js';
 
 /** All that a runtime sees of a turn. What it may never ask for is made only when it does. */
 export class TurnScope implements TurnRequest {
+  readonly message: Message;
   readonly #turn: RunningTurn;
   #controller: AbortController | undefined;
   #tools: TurnTools | undefined;
@@ -20,9 +22,10 @@ export class TurnScope implements TurnRequest {
   constructor(
     turn: RunningTurn,
     readonly contextId: string,
-    readonly message: Message,
+    message: Message,
   ) {
     this.#turn = turn;
+    this.message = this.#presented(message);
   }
 
   get deployment() {
@@ -74,8 +77,8 @@ export class TurnScope implements TurnRequest {
     const earlier = live.state.turns.filter((turn) => turn.turnId !== turnId);
     const contents = windowOf(earlier, audience.deployment.historyWindow, audience.services.limits.maxRequestBytes);
     const refusal = audience.reserve(contents.reduce((sum, { size }) => sum + size, 0));
-    const messages = refusal ? left(refusal) : await readMessages(audience.services.sealed, live, contents);
-    if (!isLeft(messages)) return messages.right;
+    const messages = refusal ? left(refusal) : await readMessages(audience.services, live, contents);
+    if (!isLeft(messages)) return messages.right.map((message) => this.#presented(message));
     this.#turn.stop(faultOf(messages.left));
     throw this.signal.reason;
   };
@@ -83,5 +86,11 @@ export class TurnScope implements TurnRequest {
   end(): void {
     this.#isOver = true;
     this.#controller?.abort();
+  }
+
+  /** A function is given plain values. The other runtimes only write them out again. */
+  #presented(message: Message): Message {
+    const isPlain = this.#turn.audience.deployment.runtime.kind !== 'function' || !holdsVerbatim(message);
+    return isPlain ? message : (JSON.parse(stringify(message)) as Message);
   }
 }

@@ -2,9 +2,11 @@ import { isLeft, left, right } from 'fp-ts/lib/Either.js';
 import type { Message, Status, Task } from '../../domain/a2a/model.js';
 import type { Writer } from '../../domain/a2a/write-wire.js';
 import type { Content, Turn } from '../../domain/conversation/conversation.js';
+import { contentsOf } from '../../domain/conversation/history-window.js';
 import { statusOf } from '../../domain/conversation/status.js';
+import { stringify } from '../../domain/json/verbatim.js';
 import type { Audience } from './audience.js';
-import { messagesIn, readMessages } from './contents.js';
+import { isLarge, messagesIn, readMessages } from './contents.js';
 import type { LiveConversation, Outcome } from './conversations.js';
 import type { Responder } from './responder.js';
 
@@ -30,7 +32,7 @@ export async function statusAfter(
   const { reply: content } = turn.ending;
   const refusal = reserve(content.size);
   if (refusal) return left(refusal);
-  const read = await readMessages(services.sealed, live, [content]);
+  const read = await readMessages(services, live, [content]);
   reserve(-content.size);
   return isLeft(read) ? read : right(statusOf(turn, isRunning, read.right[0]));
 }
@@ -61,18 +63,26 @@ export async function writeTask(
   const { audience, responder, wire } = answering;
   const ids = idsOf(live);
   const jsonOf = (history: Task['history']) =>
-    JSON.stringify(
+    stringify(
       form === 'bare' ? wire.task({ ...ids, status, history }) : wire.update({ kind: 'task', ...ids, status, history }),
     );
-  if (stored.length === 0) return right(responder.write(jsonOf(last.length > 0 ? last : undefined)));
+  // A status can hold a large reply, which the history then holds too.
+  const isSmall = !live.state.turns
+    .slice(-1)
+    .flatMap(contentsOf)
+    .some(({ size }) => isLarge(size));
+  if (stored.length === 0 && (isSmall || last.length === 0))
+    return right(responder.write(jsonOf(last.length > 0 ? last : undefined)));
 
   // The history is a task's last field.
   const empty = jsonOf([]);
   const gap = empty.lastIndexOf(']');
   let separator = '';
-  const add = (messages: readonly Message[]) => {
+  const add = async (messages: readonly Message[]) => {
     for (const message of messages) {
-      responder.write(separator + JSON.stringify(wire.message(message, ids)));
+      await responder.full;
+      if (responder.isOver) return;
+      responder.write(separator + stringify(wire.message(message, ids)));
       separator = ',';
     }
   };
@@ -80,13 +90,12 @@ export async function writeTask(
   const refusal = audience.reserve(largest);
   if (refusal) return left(refusal);
   responder.write(empty.slice(0, gap));
-  for await (const messages of messagesIn(audience.services.sealed, live, stored)) {
+  for await (const messages of messagesIn(audience.services, live, stored)) {
     if (isLeft(messages)) return messages;
-    add(messages.right);
-    await responder.full;
+    await add(messages.right);
     if (responder.isOver) break;
   }
   audience.reserve(-largest);
-  add(last);
+  await add(last);
   return right(responder.write(empty.slice(gap)));
 }

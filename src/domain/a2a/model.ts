@@ -1,11 +1,12 @@
-import type { JsonObject } from '../json/parse.js';
+import { stringify } from '../json/verbatim.js';
 
-// Messages and tasks as neither version writes them. Conversations are stored in this form.
+// Messages and tasks as neither version writes them. Conversations are stored in this form. Data and metadata may be
+// `Verbatim`, so it takes `stringify` to write them as they came.
 
 interface Described {
   readonly mediaType?: string | undefined;
   readonly filename?: string | undefined;
-  readonly metadata?: JsonObject | undefined;
+  readonly metadata?: object | undefined;
 }
 
 export type Part = Described &
@@ -21,7 +22,7 @@ export interface Message {
   readonly messageId: string;
   readonly role: 'user' | 'agent';
   readonly parts: readonly Part[];
-  readonly metadata?: JsonObject | undefined;
+  readonly metadata?: object | undefined;
   readonly extensions?: readonly string[] | undefined;
   readonly referenceTaskIds?: readonly string[] | undefined;
 }
@@ -83,7 +84,7 @@ export const textPart = (text: string): Part => ({ kind: 'text', text });
 /** A part in words, for a reader that takes only text. */
 export function inWords(part: Part): string {
   if (part.kind === 'text') return part.text;
-  if (part.kind === 'data') return JSON.stringify(part.data);
+  if (part.kind === 'data') return stringify(part.data);
   const facts = [part.filename, part.mediaType, part.kind === 'link' ? part.url : 'content not shown'];
   return `[file: ${facts.filter(Boolean).join(', ')}]`;
 }

@@ -1,5 +1,6 @@
 import { Buffer } from 'node:buffer';
 import { isObject, type JsonObject } from '../json/parse.js';
+import { isJsonObject } from '../json/verbatim.js';
 import type { Message, Part } from './model.js';
 
 // These read either version's form. In place of a value they give a problem, whose words follow the field's name.
@@ -18,7 +19,7 @@ export const field = (of: JsonObject, name: string, snakeCase = name): unknown =
 
 const isOptionalText = (value: unknown): value is string | undefined =>
   value === undefined || typeof value === 'string';
-const isOptionalObject = (value: unknown): value is JsonObject | undefined => value === undefined || isObject(value);
+const isOptionalObject = (value: unknown): value is object | undefined => value === undefined || isJsonObject(value);
 const isOptionalTexts = (value: unknown): value is string[] | undefined =>
   value === undefined || (Array.isArray(value) && value.every((item) => typeof item === 'string'));
 

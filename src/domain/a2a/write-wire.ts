@@ -1,4 +1,4 @@
-import { isObject } from '../json/parse.js';
+import { isJsonObject } from '../json/verbatim.js';
 import {
   isUnderWay,
   TASK_STATES,
@@ -36,7 +36,7 @@ function partIn03(part: Part): object {
   if (part.kind === 'text') return { kind: 'text', text: part.text, metadata };
   // 0.3 has room for an object only.
   if (part.kind === 'data')
-    return { kind: 'data', data: isObject(part.data) ? part.data : { value: part.data }, metadata };
+    return { kind: 'data', data: isJsonObject(part.data) ? part.data : { value: part.data }, metadata };
   const file = part.kind === 'file' ? { bytes: part.bytes, name, mimeType } : { uri: part.url, name, mimeType };
   return { kind: 'file', file, metadata };
 }
@@ -50,7 +50,7 @@ function partIn1(part: Part): object {
     : { url: part.url, filename, mediaType, metadata };
 }
 
-/** Writes the model in one version's form, for `JSON.stringify`, which leaves out what is undefined. */
+/** Writes the model in one version's form, for `stringify`, which leaves out what is undefined. */
 class Writer {
   readonly #isTagged: boolean;
   readonly #part: (part: Part) => object;

@@ -177,6 +177,38 @@ test('text, data and file parts come out as they went in, in either version', as
   expect((await ada.get(sent.task.id)).status.message.parts[0]).toEqual({ kind: 'data', data: { value: [1] } });
 });
 
+test.each([0, 300_000])('numbers in data keep every digit, beside %i bytes of text', async (length) => {
+  const { ada } = await echoing();
+  const data = '{"id":12345678901234567890,"far":1e999,"list":[0.10000000000000000001,"\\u00e9"]}';
+  const request = (method) =>
+    `\ufeff{"jsonrpc":"2.0","id":1,"method":"${method}","params":{"message":{"messageId":"${method}","role":"user","metadata":${data},
+      "parts":[{"data":${data.replaceAll(',', ',\r\n')}},{"data":[${data}]},{"text":"${'x'.repeat(length)}"}]}}}`;
+  const [sent, stream] = [await ada.post(request('message/send')), await ada.post(request('SendStreamingMessage'))];
+  const got = await ada.post(rpc('GetTask', { id: sent.body.result.id }));
+  for (const { text } of [sent, got]) expect(text.split(data)).toHaveLength(8);
+  expect(sent.text).toContain(`"data":{"value":[${data}]}`);
+  expect(eventsIn(stream.text).at(-1).result.statusUpdate.status.message.parts[1].data[0].list[1]).toBe('é');
+  expectRefusal(
+    await ada.post(request('message/send').replace('"metadata":', '"metadata":[1e999],"other":')),
+    200,
+    'INVALID_PARAMS',
+  );
+});
+
+test('data may have any number of values within the limit, and the rest of a message far fewer', async () => {
+  const { ada } = await echoing();
+  const rows = Array.from({ length: 200_000 }, (_, id) => ({ id }));
+  expect(
+    (await ada.ask(sendMessage('1.0', { parts: [{ data: { rows } }] }))).task.status.message.parts[0].data.rows,
+  ).toHaveLength(200_000);
+  expectRefusal(
+    await ada.post(sendMessage('1.0', { parts: rows.map(() => ({ text: 'a' })) })),
+    413,
+    'TOO_LARGE',
+    '100000 values',
+  );
+});
+
 test('a history of large files comes whole', async () => {
   const { ada } = await echoing();
   const files = ['a', 'b', 'c'].map((fill) => ({

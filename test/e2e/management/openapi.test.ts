@@ -58,10 +58,16 @@ test('every route answers with the status and the reply that are described', asy
     identityId: user.id,
     tokenId: user.tokenId,
     roleName: 'A b',
+    traceId: 'a'.repeat(32),
   };
   const bodies = {
     registerAgent: { slug: 'weather', agentCardUrl: scene.upstream.cardUrl, headers: [{ name: 'X-Key', value: 'k' }] },
     editAgent: { timeouts: { idleMs: 5000 } },
+    tryGuardrails: { text: 'hi' },
+    rollBackAgent: { revision: 1 },
+    createDeployment: { name: 'Helper', runtime: { kind: 'echo' }, tools: ['weather'] },
+    editDeployment: { version: '2' },
+    erase: { identityId: user.id },
     createAsset: { name: 'Key', type: 'Text', value: 'k' },
     editAsset: { value: 'l' },
     createConnection: { name: 'Provider', kind: 'client-credentials', ...oauth.client },
@@ -85,7 +91,7 @@ test('every route answers with the status and the reply that are described', asy
     createTenant: { name: 'prod' },
   };
   // Things are made, then changed, then read, then removed, and the folder that holds them goes last.
-  const last = { removeAgent: 10, deleteFolder: 11 };
+  const last = { removeAgent: 10, removeDeployment: 10, deleteFolder: 11 };
   const rank = (name) => last[name] ?? ['POST', 'PUT', 'PATCH', 'GET', 'DELETE'].indexOf(routes[name].method);
 
   const application = await scene.admin.newApplication();
@@ -98,10 +104,16 @@ test('every route answers with the status and the reply that are described', asy
     const { status, body, text } = await send(scene.admin, routes[name], fill(routes[name].path), bodies[name]);
     if (/^set\w+GroupMapping$/.test(name)) paramsUnder[routes[name].path.split('/{')[0]] = { mappingId: body.id };
     expect(Object.keys(described(document, name).responses), `${name}: ${text}`).toContain(String(status));
-    if (routes[name].reply) expect(decode(routes[name].reply, body, name)).toEqual({ _tag: 'Right', right: body });
+    if (name === 'exportAudit') expect(text).toContain('AgentRegistered');
+    else if (routes[name].reply) expect(decode(routes[name].reply, body, name)).toEqual({ _tag: 'Right', right: body });
     else expect(text).toBe('');
     if (body?.items) expect(body.items, name).not.toEqual([]);
     if (name === 'startAuthorization') bodies.finishAuthorization = { proof: await browse(body.authorizationUrl) };
-    if (name === 'registerAgent') await call(body.a2aUrl, scene.admin.token);
+    if (name === 'registerAgent')
+      await call(body.a2aUrl, scene.admin.token, undefined, {
+        traceparent: `00-${params.traceId}-${'1'.repeat(16)}-01`,
+      });
+    if (name === 'createDeployment')
+      [params.deploymentId, params.taskId] = [body.id, (await call(body.a2aUrl, scene.admin.token)).body.result.id];
   }
 });

@@ -1,4 +1,5 @@
 import type { Trace } from '../../application/ports/trace-store.js';
+import { batchesOf } from '../../domain/batches.js';
 import type { Backend } from './backend.js';
 import { pages, statement, type Database } from './database.js';
 import type { LogTables } from './log-tables.js';
@@ -9,17 +10,30 @@ import { blockOf, traceOf, type Row } from './traces/trace-blocks.js';
 /** Told how many more things have been copied. */
 type Copied = (count: number) => void;
 
-/** A value can be as large as a card. */
-const ROWS_PER_PAGE = 100;
+const ROWS_PER_PAGE = 1000;
 const BLOCKS_PER_PAGE = 32;
 
+/** A value can be as large as a request, so their sizes are read first. */
 export async function copyValues(from: Database<LogTables>, to: Database<LogTables>, copied: Copied): Promise<void> {
-  const values = from.builder.selectFrom('sealed_values').selectAll().orderBy('id').limit(ROWS_PER_PAGE);
-  for await (const page of pages<LogTables['sealed_values']>((last) =>
-    from.read(values.where('id', '>', last?.id ?? '')),
+  const values = from.builder.selectFrom('sealed_values');
+  const sizes = values
+    .select(({ fn }) => ['id', fn<number>('length', ['bytes']).as('size')])
+    .orderBy('id')
+    .limit(ROWS_PER_PAGE);
+  for await (const page of pages<{ id: string; size: number }>((last) =>
+    from.read(sizes.where('id', '>', last?.id ?? '')),
   )) {
-    await to.write([statement(to.builder.insertInto('sealed_values').values(page))]);
-    copied(page.length);
+    for (const batch of batchesOf(page, ({ size }) => size)) {
+      const rows = await from.read(
+        values.selectAll().where(
+          'id',
+          'in',
+          batch.map(({ id }) => id),
+        ),
+      );
+      await to.write([statement(to.builder.insertInto('sealed_values').values(rows))]);
+      copied(rows.length);
+    }
   }
 }
 
@@ -90,7 +104,7 @@ export async function copyTraces(from: Backend, to: Backend, installationId: str
 /** Empties everything but the slot of this name. */
 export async function clearTables(backend: Backend, keptSlot: string): Promise<void> {
   const database = await backend.log();
-  const tables = ['events', 'sealed_values', 'bookmark', 'checkpoints', 'event_index'] as const;
+  const tables = ['events', 'sealed_values', 'bookmark', 'checkpoints', 'event_index', 'conversations'] as const;
   await database.write([
     ...tables.map((table) => statement(database.builder.deleteFrom(table))),
     statement(database.builder.deleteFrom('slots').where('name', '!=', keptSlot)),

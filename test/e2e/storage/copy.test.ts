@@ -32,7 +32,7 @@ onEach(ROUTES, (route) => {
     const before = await source.contents();
     const outcome = await run(source, args);
     expect(succeeded(outcome)).toContain('complete and verified');
-    expect(outcome.stderr).toMatch(/Copied \d+ events.*Copied 3 stored values.*Copied 2 owned.*Copied 1 trace/s);
+    expect(outcome.stderr).toMatch(/Copied \d+ events.*Copied 9 stored values.*Copied 2 owned.*Copied 4 traces/s);
     expect((await source.contents()).equals(before), 'the source is unchanged').toBe(true);
 
     const gateway = await serve(target);

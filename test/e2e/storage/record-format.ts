@@ -23,6 +23,7 @@ export async function recordFormat(directory) {
   const connection = await newConnection(admin, folder, client);
   await admin.patch(agent.path, {
     connectionId: connection.id,
+    guardrails: [{ name: 'cards', check: 'pii', entities: ['card-number'], action: 'block' }],
     headers: [{ name: 'X-Key' }, header('X-Asset', asset.reference)],
   });
   await attach(bob, agent, await newConnection(bob, folder, { ...client, personal: true }));
@@ -36,6 +37,8 @@ export async function recordFormat(directory) {
     clientSecret: client.clientSecret,
     assetValue: asset.value,
     taskId,
+    deployment: used.deployed.path,
+    contextId: used.conversation.contextId,
     events: (await admin.get('/history')).body.items.map(({ id }) => id),
     traces: (await admin.get('/traces')).body.items.map(({ traceId }) => traceId),
   };

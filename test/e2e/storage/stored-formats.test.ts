@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { call, codeOf, rpc } from '../../support/a2a.js';
 import { anotherServer, startTokenEndpoint } from '../../support/credentials.js';
 import { startGateway } from '../../support/gateway.js';
+import { saying, talk } from '../../support/inbound.js';
 import { query } from '../../support/postgres.js';
 import { newStore } from '../../support/stores.js';
 import { recordFormat } from './record-format.js';
@@ -49,6 +50,14 @@ onEach(['sqlite', 'postgres'], (kind) => {
     expect((await call(a2aUrl, tokens.alice, get)).body.result.id).toBe(facts.taskId);
     expect(upstream.calls[0].headers).toMatchObject({ 'x-key': SECRET, 'x-asset': facts.assetValue });
     expect(provider.calls[0].headers.authorization).toBe(`Basic ${btoa(`shared:${facts.clientSecret}`)}`);
+    expect(codeOf(await call(a2aUrl, tokens.alice, saying('4111 1111 1111 1111')))).toBe('GUARDRAIL_BLOCKED');
+
+    const ada = talk((await admin.get(facts.deployment)).body, { token: tokens.alice });
+    const { id } = await ada.say('third', { contextId: facts.contextId });
+    expect([await ada.history(id), (await ada.list()).totalSize]).toEqual([
+      ['first', 'first', 'second', 'second', 'third', 'third'],
+      1,
+    ]);
     succeeded(await run(store, ['audit', 'verify']));
   });
 });

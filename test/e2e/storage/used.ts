@@ -1,6 +1,7 @@
 import { describe, expect } from 'vitest';
 import { call, codeOf, fetchCard, rpc } from '../../support/a2a.js';
 import { gatehouse, startGateway } from '../../support/gateway.js';
+import { deploy, talk } from '../../support/inbound.js';
 import { startMockAgent } from '../../support/mock-agent.js';
 import { withPostgres } from '../../support/postgres.js';
 import { newStore } from '../../support/stores.js';
@@ -48,6 +49,10 @@ export async function usedInstallation(kind = 'sqlite') {
     headers: [{ name: 'X-Key', value: SECRET }],
   });
   const task = (await call(agent.a2aUrl, alice.token)).body.result;
+  const deployed = await deploy(admin, folder);
+  const conversation = await talk(deployed, alice).say('first');
+  await admin.post('/erasures', { taskId: (await talk(deployed, alice).say('erased')).id });
+  await talk(deployed, alice).say('second', { taskId: conversation.id });
   const other = await admin.newAgent(otherFolder, { agentCardJson: { ...upstream.card, name: 'Another card' } });
   await gateway.kill('SIGTERM');
 
@@ -68,6 +73,9 @@ export async function usedInstallation(kind = 'sqlite') {
     expect((await auditor.get('/traces')).body.items).toEqual(expect.arrayContaining(traces));
     expect(codeOf(await call(url, revoked.token))).toBe('TOKEN_INVALID');
     expect((await fetchCard(url, alice.token)).body.skills).toMatchObject([{ id: 'echo' }]);
+    const ada = talk({ a2aUrl: deployed.a2aUrl.replace(gateway.url, again.url) }, alice);
+    const { tasks } = await ada.list({ historyLength: 9 });
+    expect(tasks.map(({ id, history }) => [id, history.length])).toEqual([[conversation.id, hasSecrets ? 4 : 0]]);
     if (!hasSecrets) return;
     await expectCallsServedBy(again);
   }
@@ -90,6 +98,8 @@ export async function usedInstallation(kind = 'sqlite') {
     alice,
     agent,
     other,
+    deployed,
+    conversation,
     expectAllServedBy,
     expectCallsServedBy,
     stop,

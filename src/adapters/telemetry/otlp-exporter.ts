@@ -63,12 +63,11 @@ export class OtlpExporter implements SpanExporter {
     clearTimeout(deadline);
   }
 
-  /** By the trace id, so that a turn and its tool calls are kept or left together. */
-  #isSampled({ traceId, parentSpanId, sampled, kind }: RecordedTrace): boolean {
+  /** A turn and its tool calls have the same id and the same caller's decision, so they are kept or left together. */
+  #isSampled({ traceId, sampled }: RecordedTrace): boolean {
     const { followsCaller, share } = this.options;
-    if (followsCaller && !sampled) return false;
-    if (share === 1 || (followsCaller && parentSpanId !== null && kind !== 'tool')) return true;
-    return parseInt(traceId.slice(-8), 16) < share * 2 ** 32;
+    if (followsCaller && sampled !== undefined) return sampled;
+    return share === 1 || parseInt(traceId.slice(-8), 16) < share * 2 ** 32;
   }
 
   async #sendAll(): Promise<void> {

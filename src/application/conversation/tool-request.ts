@@ -49,7 +49,7 @@ export function requestTool(
   const { services, visit } = audience;
   const { limits } = services;
   const { traceId, spanId, sampled } = visit.context;
-  const context = continueTrace(traceparentOf(traceId, spanId, sampled));
+  const context = { ...continueTrace(traceparentOf(traceId, spanId)), sampled };
   const headers = { 'content-type': 'application/json', accept: 'application/json' };
 
   return new Promise((resolve) => {

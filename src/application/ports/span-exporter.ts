@@ -2,7 +2,7 @@ import type { Trace } from './trace-store.js';
 
 /** A trace as it is made. Whether its caller sampled it matters to an export, and is not stored. */
 export interface RecordedTrace extends Trace {
-  readonly sampled: boolean;
+  readonly sampled: boolean | undefined;
 }
 
 export interface SpanExporter {

@@ -5,7 +5,8 @@ export interface TraceContext {
   readonly traceId: string;
   readonly spanId: string;
   readonly parentSpanId: string | null;
-  readonly sampled: boolean;
+  /** What the caller decided. Undefined for a trace that begins here. */
+  readonly sampled: boolean | undefined;
 }
 
 // Each request for random bytes has a fixed cost that a call would notice, so they are drawn in bulk.
@@ -30,7 +31,7 @@ export function continueTrace(traceparent: string | undefined): TraceContext {
     traceId: match?.[1] ?? newTraceId(),
     spanId: randomHex(16),
     parentSpanId: match?.[2] ?? null,
-    sampled: parseInt(match?.[3] ?? '1', 16) % 2 === 1,
+    sampled: match ? parseInt(match[3] ?? '', 16) % 2 === 1 : undefined,
   };
 }
 

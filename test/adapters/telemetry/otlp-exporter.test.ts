@@ -6,7 +6,7 @@ import { trace } from '../../contract/trace-store.js';
 import { attributesOf, spansIn } from '../../support/collector.js';
 import { sendJson, startMockAgent } from '../../support/mock-agent.js';
 
-const recorded = (fields = {}) => trace(1.9e12, { sampled: true, ...fields });
+const recorded = (fields = {}) => trace(1.9e12, { sampled: undefined, ...fields });
 const soon = (read) => expect.poll(read, { timeout: 30_000, interval: 10 });
 
 async function open(env = {}, ...replies) {
@@ -62,19 +62,20 @@ test.each([
 });
 
 test.each([
-  ['parentbased_always_on', ['low', 'high', 'child', 'tool']],
-  ['always_on', ['low', 'high', 'child', 'unsampled', 'tool']],
+  ['parentbased_always_on', ['low', 'high', 'child', 'tool', 'own tool']],
+  ['always_on', ['low', 'high', 'child', 'unsampled', 'tool', 'own tool']],
   ['traceidratio', ['low']],
-  ['parentbased_traceidratio', ['low', 'child']],
+  ['parentbased_traceidratio', ['low', 'child', 'tool']],
 ])('the sampler %s keeps %j', async (sampler, kept) => {
   const { exporter, spans } = await open({ OTEL_TRACES_SAMPLER: sampler, OTEL_TRACES_SAMPLER_ARG: '0.5' });
   const [high, parentSpanId] = ['f'.repeat(32), '1'.repeat(16)];
   exporter.offer([
     recorded({ taskId: 'low', traceId: '1'.repeat(32) }),
     recorded({ taskId: 'high', traceId: high }),
-    recorded({ taskId: 'child', traceId: high, parentSpanId }),
+    recorded({ taskId: 'child', traceId: high, parentSpanId, sampled: true }),
     recorded({ taskId: 'unsampled', traceId: high, parentSpanId, sampled: false }),
-    recorded({ taskId: 'tool', traceId: high, parentSpanId, kind: 'tool' }),
+    recorded({ taskId: 'tool', traceId: high, parentSpanId, kind: 'tool', sampled: true }),
+    recorded({ taskId: 'own tool', traceId: high, parentSpanId, kind: 'tool' }),
   ]);
   await exporter.close();
   expect(spans().map((span) => attributesOf(span)['gatehouse.task.id'])).toEqual(kept);

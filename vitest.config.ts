@@ -8,9 +8,18 @@ const ON_EACH_STORE = [
   'test/e2e/{access,cards,credentials,inbound,remote-agent}/*.test.ts',
 ];
 
-const on = (store, include) => ({
-  test: { name: store, include, env: { GATEHOUSE_TEST_STORE: store }, testTimeout: 60_000, hookTimeout: 60_000 },
-});
+/** Cards, refresh, streaming, credentials, guardrails and task privacy, which run once more with each agent behind a relay. */
+const THROUGH_A_RELAY = [
+  'test/e2e/cards/{served-cards,public-url}.test.ts',
+  'test/e2e/remote-agent/{card-fetch,refresh}.test.ts',
+  'test/e2e/call-{streams,bytes,endings}.test.ts',
+  'test/e2e/credentials/{assets,choice,external,markers,no-way,side-doors,states,streams,tokens}.test.ts',
+  'test/e2e/guardrails/{calls,services}.test.ts',
+  'test/e2e/task-*.test.ts',
+];
+
+const project = (name, include, env) => ({ test: { name, include, env, testTimeout: 60_000, hookTimeout: 60_000 } });
+const on = (store, include) => project(store, include, { GATEHOUSE_TEST_STORE: store });
 
 const hasPostgres = Boolean(process.env.GATEHOUSE_TEST_POSTGRES);
 
@@ -22,6 +31,7 @@ export default defineConfig({
     globalSetup: 'test/support/name-skipped-suites.ts',
     projects: [
       on('sqlite', ['test/**/*.test.ts']),
+      project('relay', THROUGH_A_RELAY, { GATEHOUSE_TEST_STORE: 'sqlite', GATEHOUSE_TEST_ROUTE: 'relay' }),
       on('eventstoredb', ON_EACH_STORE),
       ...(hasPostgres ? [on('postgres', ON_EACH_STORE)] : []),
     ],

@@ -6,6 +6,7 @@ import { guardrails } from './guardrails.js';
 import { history } from './history.js';
 import { inbound } from './inbound.js';
 import { memory } from './memory.js';
+import { relay } from './relay.js';
 import { scale } from './scale.js';
 import { stores } from './stores.js';
 import { startAgent, startGatehouse, startNginx, startPlainProxy } from './subjects.js';
@@ -25,7 +26,7 @@ const { values: options, positionals } = parseArgs({
 const parts =
   positionals.length > 0
     ? positionals
-    : ['calls', 'credentials', 'guardrails', 'inbound', 'memory', 'scale', 'stores', 'history'];
+    : ['calls', 'credentials', 'guardrails', 'inbound', 'relay', 'memory', 'scale', 'stores', 'history'];
 const timing = { rounds: Number(options.rounds), seconds: Number(options.seconds) };
 const only = new RegExp(options.only, 'i');
 if (process.platform !== 'linux') throw new Error('The benchmark reads CPU time from /proc, so it needs Linux');
@@ -49,6 +50,7 @@ if (parts.includes('calls')) {
 if (parts.includes('credentials')) await credentials(agent, timing);
 if (parts.includes('guardrails')) await guardrails(agent, timing);
 if (parts.includes('inbound')) await inbound(agent, { ...timing, only });
+if (parts.includes('relay')) await relay(agent, { ...timing, only });
 if (parts.includes('memory')) await memory(await startGatehouse(agent));
 if (parts.includes('scale')) await scale(agent, timing);
 if (parts.includes('stores')) await stores(agent, timing, process.env.GATEHOUSE_TEST_POSTGRES);

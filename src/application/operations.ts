@@ -7,6 +7,7 @@ import { deploymentUseCases } from './deployment/operations.js';
 import { diagnosisUseCases } from './diagnosis/operations.js';
 import { guardrailUseCases } from './guardrail/operations.js';
 import { installationUseCases } from './installation/operations.js';
+import { relayUseCases } from './relay/operations.js';
 import { editAgent } from './remote-agent/edit-agent.js';
 import { getAgent, listAgents } from './remote-agent/read-agents.js';
 import { registerAgent } from './remote-agent/register-agent.js';
@@ -31,6 +32,7 @@ export const useCases: { readonly [Name in Operation]: UseCase<Name, keyof Servi
   ...traceUseCases,
   ...auditUseCases,
   ...credentialUseCases,
+  ...relayUseCases,
   ...accessUseCases,
   ...installationUseCases,
 };

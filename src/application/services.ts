@@ -14,6 +14,7 @@ import type { TaskOwners } from './ports/task-owners.js';
 import type { Upstream } from './ports/upstream.js';
 import type { AgentIndex } from './projections/agent-index.js';
 import type { PreparedAgents } from './projections/prepared-agents.js';
+import type { RelayServices } from './relay/services.js';
 import type { TraceServices } from './traces/services.js';
 
 /** Everything that a use case can ask for. Each one picks the few that it needs. */
@@ -24,6 +25,7 @@ export interface Services
     CredentialServices,
     GuardrailServices,
     ConversationServices,
+    RelayServices,
     TraceServices,
     AuditServices {
   readonly limits: Limits;

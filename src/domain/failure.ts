@@ -2,9 +2,11 @@ import type { AccessFailure, AccessThing } from './access/failures.js';
 import type { ConversationFailure } from './conversation/failures.js';
 import type { CredentialFailure, CredentialThing } from './credentials/failures.js';
 import type { GuardrailFailure } from './guardrail/failures.js';
+import type { RelayDialFailure, RelayFailure } from './relay/failures.js';
 
 /** Why a URL could not be reached. `detail` may name the host, so it is for traces and editors, never for callers. */
 export type DialFailure =
+  | RelayDialFailure
   | { readonly type: 'AgentGuarded'; readonly detail: string }
   | { readonly type: 'AgentUnreachable'; readonly detail: string }
   | { readonly type: 'AgentTimedOut'; readonly phase: 'connect' | 'first byte' | 'idle' };
@@ -21,7 +23,7 @@ export interface Malformed {
 
 type Resource = 'open calls' | 'request bytes' | 'exports';
 
-type Thing = 'organization' | 'tenant' | 'deployment' | AccessThing | CredentialThing;
+type Thing = 'organization' | 'tenant' | 'deployment' | 'relay' | AccessThing | CredentialThing;
 
 /** Every expected failure. Only bugs throw. */
 export type Failure =
@@ -29,6 +31,7 @@ export type Failure =
   | CredentialFailure
   | GuardrailFailure
   | ConversationFailure
+  | RelayFailure
   // Changes
   | { readonly type: 'InvalidInput'; readonly problem: string }
   | {

@@ -30,6 +30,9 @@ export const TokenId = guid<TokenId>();
 export type AgentId = Branded<'AgentId'>;
 export const AgentId = guid<AgentId>();
 
+export type RelayId = Branded<'RelayId'>;
+export const RelayId = guid<RelayId>();
+
 export type DeploymentId = Branded<'DeploymentId'>;
 export const DeploymentId = guid<DeploymentId>();
 

@@ -11,7 +11,7 @@ export interface Entry {
   readonly updatedAt: Instant;
 }
 
-/** A folder's assets, connections or deployments. Each decides for itself; the register adds only uniqueness. */
+/** A folder's assets, connections or deployments, or a tenant's relays. Each decides for itself; the register adds only uniqueness. */
 export interface Register<Item> {
   readonly byId: Catalog<string, Item>;
   readonly byName: Map<string, Item>;
@@ -24,7 +24,7 @@ export type Sets<Type extends string, Item extends Entry, Field extends keyof It
 } & Pick<Item, Field>;
 
 interface Shape<Item, Event extends DomainEvent> {
-  readonly what: CredentialThing | 'deployment';
+  readonly what: CredentialThing | 'deployment' | 'relay';
   readonly schemaVersions: Aggregate<unknown, Event>['schemaVersions'];
   readonly removal: Event['type'];
   /** What no two items may share. */

@@ -67,7 +67,7 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
     const late: readonly string[] = [...TRACE_SERVICES, 'taskOwners'];
     const early = await wiring.get(SERVICES.filter((name) => !late.includes(name)));
     await orRefuseToStart(early.follower.open());
-    const { backend, ...services } = await wiring.get(['traces', ...SERVICES, 'backend']);
+    const { backend, links, ...services } = await wiring.get(['traces', ...SERVICES, 'backend', 'links']);
     await begin(services, options);
 
     const unreadiness = async (): Promise<Failure | undefined> => {
@@ -75,11 +75,18 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
       const head = await fromStore(() => services.eventStore.head())();
       return isLeft(head) ? head.left : undefined;
     };
-    const { app } = await createHttpServer(settings, { services, corsOrigins: settings.corsOrigins, unreadiness });
+    const { app } = await createHttpServer(settings, {
+      services,
+      corsOrigins: settings.corsOrigins,
+      unreadiness,
+      acceptLink: (...given) => links.accept(...given),
+    });
     url = await listen(app, settings);
 
     const close = async (): Promise<void> => {
       await services.openCalls.drain(settings.shutdownGrace);
+      // Not sooner, since open calls may need them; nor later, since the server would wait for them.
+      links.close();
       await Promise.race([app.close(), sleep(LAST_WORDS_MS, undefined, { ref: false })]);
       app.server.closeAllConnections();
       await wiring.close();

@@ -3,6 +3,7 @@ import { addAuditCommands } from '../adapters/cli/commands/audit.js';
 import { addClientCommands, failureLine, newProgram } from '../adapters/cli/program.js';
 import { processStreams } from '../adapters/cli/terminal.js';
 import { addOfflineCommands, storeVerification } from './offline/commands.js';
+import { addConnectCommand } from './relay/command.js';
 import { flagOf, SETTING_NAMES, SETTINGS, variableOf } from './settings/table.js';
 import type { Flags } from './settings/settings.js';
 
@@ -35,6 +36,7 @@ program
 
 const surroundings = { environment: process.env, streams: processStreams };
 addClientCommands(program.commandsGroup('Talk to a gateway:'), surroundings);
+addConnectCommand(program);
 addAuditCommands(new CommandGroup(program, surroundings), storeVerification);
 
 try {

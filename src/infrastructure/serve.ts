@@ -1,14 +1,12 @@
-import { setFlagsFromString } from 'node:v8';
 import { createGateway } from './gateway.js';
+import { makeRoomForBuffers } from './heap.js';
 import { readSettings, type Flags } from './settings/settings.js';
 import { flagOf, variableOf } from './settings/table.js';
 import { StartupError } from './startup-error.js';
 
 /** Runs the gateway in the foreground until it is told to stop. Its log goes to stderr. */
 export async function serve(flags: Flags): Promise<void> {
-  // V8 counts the buffers of large bodies against a small heap's limit, and would then run a full collection for every
-  // few of them. This pins the limit at the most that it ever allows by itself.
-  setFlagsFromString('--heap-growing-percent=300');
+  makeRoomForBuffers();
 
   // npm passes on a signal that the terminal has already sent to us, so a repeat must not cut the shutdown short.
   const stop = new Promise<undefined>((resolve) => {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { routed } from './route.js';
 
 export const unique = (prefix) => `${prefix}-${randomUUID().slice(0, 8)}`;
 
@@ -32,7 +33,7 @@ export function apiClient(url, token, tenant) {
         await fetch(`${url}/${tenant}/api/v1${path}`, {
           method,
           headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json', ...headers },
-          body: body === undefined ? undefined : JSON.stringify(body),
+          body: body === undefined ? undefined : JSON.stringify(await routed(url, path, body)),
         }),
       );
 

@@ -3,6 +3,7 @@ import { onTestFinished } from 'vitest';
 import { createGateway } from '../../src/infrastructure/gateway.js';
 import { readSettings } from '../../src/infrastructure/settings/settings.js';
 import { apiClient } from './api.js';
+import { openRoute } from './route.js';
 import { newStore } from './stores.js';
 
 /** A gateway in the test's own process, for a test that replaces one of its adapters. It ends with the test. */
@@ -18,5 +19,6 @@ export async function embedGateway(flags, adapters, env = {}) {
     await store.drop();
   });
   const admin = apiClient(url, token, 'default/default');
+  onTestFinished((await openRoute(url, admin)).close);
   return { url, admin, folder: await admin.newFolder() };
 }

@@ -3,15 +3,16 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { apiClient } from './api.js';
+import { openRoute } from './route.js';
 import { newStore } from './stores.js';
 
 export { scratchDirectory } from './stores.js';
 
 export const BIN = fileURLToPath(new URL('../../bin/gatehouse.js', import.meta.url));
 
-/** The environment without whatever Gatehouse and OpenTelemetry settings the developer has. */
+/** The environment without whatever Gatehouse, OpenTelemetry and proxy settings the developer has. */
 export const cleanEnv = () =>
-  Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(GATEHOUSE|OTEL)_/.test(name)));
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(GATEHOUSE|OTEL)_|_proxy$/i.test(name)));
 
 /** Runs the built command to its end. */
 export async function gatehouse(args, { env = {}, input = '', cwd = undefined } = {}) {
@@ -30,7 +31,7 @@ export async function gatehouse(args, { env = {}, input = '', cwd = undefined } 
 export async function startGateway({ flags = {}, env = {}, store: given = undefined } = {}) {
   const store = given ?? (await newStore());
   const adminToken = randomBytes(24).toString('hex');
-  let child;
+  let child, route;
 
   const gateway = {
     store,
@@ -72,6 +73,7 @@ export async function startGateway({ flags = {}, env = {}, store: given = undefi
         child.stderr.setEncoding('utf8').on('data', collect);
         child.on('close', () => reject(new Error(`The gateway did not start: ${gateway.output.slice(from)}`)));
       });
+      route = await openRoute(gateway.url, gateway.admin, route);
     },
 
     /** Resolves to the exit code. */
@@ -80,6 +82,7 @@ export async function startGateway({ flags = {}, env = {}, store: given = undefi
         child.kill(signal);
         await once(child, 'close');
       }
+      route?.close();
       return child.exitCode;
     },
 

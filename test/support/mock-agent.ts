@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
+import { allowOrigin } from './route.js';
 
 /** A card that offers JSON-RPC at `url` in these versions. */
 export const cardFor = (url, versions = ['0.3', '1.0']) => ({
@@ -59,6 +60,7 @@ export async function startMockAgent({ versions = ['0.3', '1.0'], tls = undefine
   server.keepAliveTimeout = 60_000;
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const origin = `${tls ? 'https' : 'http'}://127.0.0.1:${server.address().port}`;
+  allowOrigin(origin);
 
   const agent = {
     server,

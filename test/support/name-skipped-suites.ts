@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { hasNamespaces } from './namespaces.js';
 
 const { env } = process;
 
@@ -6,6 +7,7 @@ const OPTIONAL = [
   ['The suites on PostgreSQL', env.GATEHOUSE_TEST_POSTGRES, 'GATEHOUSE_TEST_POSTGRES names no server'],
   ['The suites on a real Vault', !spawnSync('vault', ['version']).error, 'vault is not on the PATH'],
   ['The checks of the metrics by promtool', !spawnSync('promtool', ['--version']).error, 'it is not on the PATH'],
+  ['The tests of the relay in network namespaces', hasNamespaces(), 'they need root, ip and nginx'],
   ['The public cards', env.GATEHOUSE_TEST_CARDS, 'GATEHOUSE_TEST_CARDS names no folder of them'],
 ];
 

@@ -7,6 +7,7 @@ import { addCallCommand } from './commands/call.js';
 import { addConnectionCommands } from './commands/connection.js';
 import { addDeploymentCommands } from './commands/deployment.js';
 import { addInstallationCommands } from './commands/installation.js';
+import { addRelayCommands } from './commands/relay.js';
 import { addTraceCommand } from './commands/traces.js';
 import { oneLine } from './text.js';
 
@@ -32,6 +33,7 @@ export function addClientCommands(program: Command, surroundings: Surroundings):
   addCallCommand(root);
   addAssetCommands(root);
   addConnectionCommands(root, surroundings.environment);
+  addRelayCommands(root);
   addTraceCommand(root);
   addAccessCommands(root);
   addInstallationCommands(root);

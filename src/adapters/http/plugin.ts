@@ -9,6 +9,7 @@ import { a2aRoutes } from './a2a-routes.js';
 import { sendProblem, sendRpcError } from './answers.js';
 import { callbackRoute } from './callback-route.js';
 import { identityRoutes } from './identity-routes.js';
+import { linkRoute, type AcceptLink } from './link-route.js';
 import { managementRoutes } from './management-routes.js';
 import { metricsRoute } from './metrics-route.js';
 import { uipathRoutes } from './uipath-routes.js';
@@ -19,6 +20,7 @@ export interface HttpOptions {
   readonly corsOrigins: readonly string[];
   /** Why the gateway should get no traffic at the moment, if it should not. */
   readonly unreadiness: () => Promise<Failure | undefined>;
+  readonly acceptLink: AcceptLink;
 }
 
 const isForAgents = (path = ''): boolean => path.includes('/agenthub_/a2a/');
@@ -53,7 +55,8 @@ function corsFor(origins: readonly string[]): FastifyCorsOptions {
 }
 
 /** All of the gateway's routes. */
-export const gatehouseHttp: FastifyPluginAsync<HttpOptions> = async (app, { services, corsOrigins, unreadiness }) => {
+export const gatehouseHttp: FastifyPluginAsync<HttpOptions> = async (app, options) => {
+  const { services, corsOrigins, unreadiness, acceptLink } = options;
   app.setErrorHandler(handleError(services.log));
 
   app.get('/healthz', () => ({ status: 'ok' }));
@@ -64,6 +67,7 @@ export const gatehouseHttp: FastifyPluginAsync<HttpOptions> = async (app, { serv
   app.get('/openapi.json', () => openApiDocument(services.publicUrl()));
 
   metricsRoute(app, services);
+  linkRoute(app, services, acceptLink);
   callbackRoute(app, services);
   uipathRoutes(app, services);
   await app.register(identityRoutes, { services });

@@ -4,13 +4,24 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { TLSSocket } from 'node:tls';
 import { promisify } from 'node:util';
 import type { buildConnector } from 'undici';
-import type { DialStep, Finding, PathProbe } from '../../application/ports/path-probe.js';
+import type { DialFindings, PathProbe } from '../../application/ports/path-probe.js';
 import type { Target } from '../../application/ports/upstream.js';
+import { bareHostOf } from '../../domain/network/address.js';
 import { hostPortOf } from '../../domain/network/guard.js';
-import { certificateFinding, dnsFailure, tcpFailure, tlsFailure } from './dial-findings.js';
+import {
+  ACCEPTS,
+  certificateFinding,
+  dnsFailure,
+  GATEWAY,
+  IS_LITERAL,
+  IS_PLAIN,
+  passed,
+  RESOLVES,
+  tcpFailure,
+  tlsFailure,
+} from './dial-findings.js';
 import { GuardRefusal, type GuardedDispatchers, type Resolver } from './guarded-dispatchers.js';
 
-const passed = (detail: string): Finding => ({ outcome: 'passed', detail });
 const PERMITTED = passed('The network guard permits the address.');
 
 /** The system's resolver takes no signal, and may try for minutes. */
@@ -30,17 +41,17 @@ export class DirectProbe implements PathProbe {
     private readonly now: () => number,
   ) {}
 
-  async probe({ tenant, origin, timeouts }: Omit<Target, 'path'>): Promise<Partial<Record<DialStep, Finding>>> {
+  async probe({ tenant, origin, timeouts }: Omit<Target, 'path'>): Promise<DialFindings> {
     const url = new URL(origin);
-    const hostname = url.hostname.replace(/^\[|\]$/g, '');
+    const hostname = bareHostOf(url);
     let answers: readonly LookupAddress[] = [];
-    let dns: Finding = { outcome: 'skipped', detail: 'The host is an IP address.' };
+    let dns = IS_LITERAL;
     if (isIP(hostname) === 0) {
       try {
         answers = await within(timeouts.connectMs, this.resolve(hostname));
-        dns = passed('The name resolves.');
+        dns = RESOLVES;
       } catch (error) {
-        return { dns: dnsFailure(error) };
+        return { dns: dnsFailure(GATEWAY, error) };
       }
     }
 
@@ -51,22 +62,21 @@ export class DirectProbe implements PathProbe {
     try {
       socket = await connect({ ...address, protocol: 'http:' });
     } catch (error) {
-      if (!(error instanceof GuardRefusal)) return { dns, guard: PERMITTED, tcp: tcpFailure(error) };
+      if (!(error instanceof GuardRefusal)) return { dns, guard: PERMITTED, tcp: tcpFailure(GATEWAY, error) };
       const detail = 'The network guard refuses the address, so nothing was dialled.';
       return { dns, guard: { outcome: 'failed', detail, fix: error.message } };
     }
 
-    const connected = { dns, guard: PERMITTED, tcp: passed('The port accepts connections.') };
+    const connected = { dns, guard: PERMITTED, tcp: ACCEPTS };
     try {
-      if (url.protocol === 'http:')
-        return { ...connected, tls: { outcome: 'skipped', detail: 'The URL is http, so nothing is encrypted.' } };
+      if (url.protocol === 'http:') return { ...connected, tls: IS_PLAIN };
       const secure = await connect({ ...address, protocol: 'https:', httpSocket: socket });
       if (!(secure instanceof TLSSocket)) throw new TypeError('The connector began no TLS session');
       const expiresAt = Date.parse(secure.getPeerCertificate().valid_to);
       secure.destroy();
       return { ...connected, tls: certificateFinding(expiresAt, this.now()) };
     } catch (error) {
-      return { ...connected, tls: tlsFailure(error) };
+      return { ...connected, tls: tlsFailure(GATEWAY, error) };
     } finally {
       socket.destroy();
     }

@@ -6,6 +6,7 @@ import type { Limits } from '../../domain/limits.js';
 import { hasUserInfo } from '../../domain/network/address.js';
 import { dialFailureOf } from './dial-failure.js';
 import type { GuardedDispatchers } from './guarded-dispatchers.js';
+import type { RelayedDispatchers } from './relayed-dispatchers.js';
 
 const MAX_REDIRECTS = 5;
 /** For the whole search: somebody is waiting for the answer. */
@@ -37,7 +38,8 @@ const telling = ({ status }: Miss): number => [200, 405, 404].indexOf(status);
 
 export class HttpCardSource implements CardSource {
   constructor(
-    private readonly dispatchers: GuardedDispatchers,
+    private readonly direct: GuardedDispatchers,
+    private readonly relayed: RelayedDispatchers,
     private readonly limits: Limits,
   ) {}
 
@@ -70,12 +72,15 @@ export class HttpCardSource implements CardSource {
     signal: AbortSignal,
     redirects = 0,
   ): Promise<CardResult | Miss> {
-    const { tenant, timeouts } = request;
+    const { tenant, relayId, timeouts } = request;
+    const dispatcher = relayId
+      ? this.relayed.for(relayId, timeouts.connectMs)
+      : this.direct.for(tenant, timeouts.connectMs);
     const {
       statusCode: status,
       headers,
       body,
-    } = await this.dispatchers.for(tenant, timeouts.connectMs).request({
+    } = await dispatcher.request({
       origin: url.origin,
       path: url.pathname + url.search,
       method: 'GET',

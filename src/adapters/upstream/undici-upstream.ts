@@ -1,7 +1,9 @@
 import type { Exchange, HeaderList, ReplyReceiver, Target, Upstream } from '../../application/ports/upstream.js';
 import { sizeOf } from '../../domain/byte-queue.js';
+import { destinationOf } from '../../domain/network/destination.js';
 import { ConnectionPool } from './connection-pool.js';
 import type { GuardedDispatchers } from './guarded-dispatchers.js';
+import type { RelayedDispatchers } from './relayed-dispatchers.js';
 import { TICK_MS, UndiciExchange } from './undici-exchange.js';
 
 /** Lets go of each chunk once it is sent, since undici keeps a request for as long as its reply streams. */
@@ -16,7 +18,10 @@ export class UndiciUpstream implements Upstream {
   // One timer for all calls. undici's own timeouts would make two for each, which outlive it.
   readonly #ticker = setInterval(() => this.#pools.forEach((pool) => pool.tick()), TICK_MS).unref();
 
-  constructor(private readonly dispatchers: GuardedDispatchers) {}
+  constructor(
+    private readonly direct: GuardedDispatchers,
+    private readonly relayed: RelayedDispatchers,
+  ) {}
 
   send(target: Target, headers: HeaderList, body: Buffer[], receiver: ReplyReceiver): Exchange {
     const pool = this.#poolOfTarget.get(target) ?? this.#poolFor(target);
@@ -43,11 +48,16 @@ export class UndiciUpstream implements Upstream {
   }
 
   #poolFor(target: Target): ConnectionPool {
-    const { tenant, origin, timeouts } = target;
-    const key = `${tenant} ${origin} ${timeouts.connectMs}`;
-    const pool =
-      this.#pools.get(key) ??
-      new ConnectionPool(origin, this.dispatchers.connector(tenant, origin, timeouts.connectMs));
+    const {
+      tenant,
+      origin,
+      relayId,
+      timeouts: { connectMs },
+    } = target;
+    const key = `${tenant} ${destinationOf(origin, relayId)} ${connectMs}`;
+    const connector = () =>
+      relayId ? this.relayed.connector(relayId, origin, connectMs) : this.direct.connector(tenant, origin, connectMs);
+    const pool = this.#pools.get(key) ?? new ConnectionPool(origin, connector());
     this.#pools.set(key, pool);
     this.#poolOfTarget.set(target, pool);
     return pool;

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { flatMap, left, right, type Either } from 'fp-ts/lib/Either.js';
-import { findToken, type TokenKind } from '../../domain/access/tokens.js';
+import { findToken } from '../../domain/access/tokens.js';
 import type { Failure } from '../../domain/failure.js';
 import { Secret } from '../../domain/secret.js';
 import { sha256 } from '../effects.js';
@@ -9,9 +9,9 @@ import type { Services } from '../services.js';
 import type { Place } from './signed-tokens.js';
 
 /** These let secret scanners recognise a leak. */
-const PREFIXES = { token: 'gth_', 'client secret': 'gts_' };
+const PREFIXES = { token: 'gth_', 'client secret': 'gts_', 'relay token': 'gtr_' };
 
-export const newToken = (kind: TokenKind = 'token'): Secret =>
+export const newToken = (kind: keyof typeof PREFIXES = 'token'): Secret =>
   new Secret(PREFIXES[kind] + randomBytes(32).toString('base64url'));
 
 /** Hashes a token as it will arrive in a header, where each byte is read as one character. */
@@ -43,6 +43,11 @@ function judge(principal: Principal, place: Place, now: number): Outcome {
 
 const BEARER = /^bearer +/i;
 
+export const bearerTokenIn = (authorization: string | undefined): string | undefined =>
+  authorization !== undefined && BEARER.test(authorization)
+    ? authorization.slice('Bearer '.length).trimStart()
+    : undefined;
+
 /** Answers at once, unless the token is a JWT that has yet to be verified. */
 export function authenticate(
   { directory, signedTokens, now }: Pick<Services, 'directory' | 'signedTokens' | 'now'>,
@@ -50,8 +55,8 @@ export function authenticate(
   place: Place,
   traceId: string,
 ): Outcome | Promise<Outcome> {
-  if (authorization === undefined || !BEARER.test(authorization)) return left({ type: 'TokenMissing' });
-  const token = authorization.slice('Bearer '.length).trimStart();
+  const token = bearerTokenIn(authorization);
+  if (token === undefined) return left({ type: 'TokenMissing' });
   const hash = sha256(token);
   const personal = directory.principal(hash);
   if (personal) return judge(personal, place, now());

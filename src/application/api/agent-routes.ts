@@ -2,7 +2,7 @@ import * as t from 'io-ts';
 import { VERSIONS } from '../../domain/a2a/version.js';
 import { integer, listOf, matching, nullable, oneOf, scalar, struct } from '../../domain/codec.js';
 import { ConnectionId } from '../../domain/credentials/connection.js';
-import { AgentId, Name, Slug } from '../../domain/names.js';
+import { AgentId, Name, RelayId, Slug } from '../../domain/names.js';
 import { Instant, pageOf, SearchQuery } from './common.js';
 import { AsOfQuery } from './as-of.js';
 import { Guardrails } from './guardrail-routes.js';
@@ -34,6 +34,7 @@ const editable = {
   endpointUrl: nullable(t.string),
   headers: listOf(struct({ name: t.string }, { value: t.string, needsReentry: t.boolean })),
   connectionId: nullable(ConnectionId),
+  relayId: nullable(RelayId),
   isActive: t.boolean,
   tasks: Tasks,
   pushNotifications: t.boolean,
@@ -45,7 +46,7 @@ const editable = {
 };
 export const AgentChanges = struct(
   {},
-  { ...editable, approveSecrets: matching('the origins to trust, with commas between them', /^.{0,4096}$/) },
+  { ...editable, approveSecrets: matching('the destinations to trust, with commas between them', /^.{0,4096}$/) },
 );
 
 const summary = {
@@ -57,7 +58,8 @@ const summary = {
   a2aUrl: t.string,
   a2aCardUrl: t.string,
   versions: listOf(Version),
-  connectionType: oneOf(['standard']),
+  connectionType: oneOf(['standard', 'relay']),
+  relayId: nullable(t.string),
   connectionId: nullable(t.string),
   isActive: t.boolean,
   tasks: Tasks,

@@ -24,7 +24,18 @@ const Drift = struct({
 export type Drift = t.TypeOf<typeof Drift>;
 
 const TestStep = struct({
-  step: oneOf(['dns', 'guard', 'tcp', 'tls', 'credential', 'card', 'version 1.0', 'version 0.3']),
+  step: oneOf([
+    'relay',
+    'allow-list',
+    'dns',
+    'guard',
+    'tcp',
+    'tls',
+    'credential',
+    'card',
+    'version 1.0',
+    'version 0.3',
+  ]),
   origin: nullable(t.string),
   outcome: oneOf(['passed', 'warning', 'failed', 'skipped']),
   detail: t.string,

@@ -4,6 +4,7 @@ import { CONVERSATION_ERRORS } from './conversation-errors.js';
 import { CREDENTIAL_ERRORS } from './credential-errors.js';
 import type { ErrorTable, Row } from './error-table.js';
 import { GUARDRAIL_ERRORS } from './guardrail-errors.js';
+import { RELAY_ERRORS } from './relay-errors.js';
 
 /** JSON-RPC's code for a server's own errors. The protocol assigns none to most of what a gateway refuses. */
 const SERVER_ERROR = -32000;
@@ -15,6 +16,7 @@ const TABLE: ErrorTable<Failure> = {
   ...CREDENTIAL_ERRORS,
   ...GUARDRAIL_ERRORS,
   ...CONVERSATION_ERRORS,
+  ...RELAY_ERRORS,
 
   InvalidInput: [400, (f) => `Invalid input: ${f.problem}.`],
   NotFound: [404, (f) => `There is no such ${f.what}.`],

@@ -2,7 +2,7 @@ import type * as t from 'io-ts';
 import type { Permission } from '../../domain/access/permissions.js';
 import type { Struct } from '../../domain/codec.js';
 import type { ConnectionId } from '../../domain/credentials/connection.js';
-import type { FolderKey, IdentityId, TokenId } from '../../domain/names.js';
+import type { FolderKey, IdentityId, RelayId, TokenId } from '../../domain/names.js';
 
 export const API_BASE = '/{org}/{tenant}/api/v1';
 
@@ -34,6 +34,7 @@ interface IdParameters {
   identityId: IdentityId;
   tokenId: TokenId;
   connectionId: ConnectionId;
+  relayId: RelayId;
 }
 
 export const ID_PARAMETERS: readonly string[] = [
@@ -41,6 +42,7 @@ export const ID_PARAMETERS: readonly string[] = [
   'identityId',
   'tokenId',
   'connectionId',
+  'relayId',
 ] satisfies (keyof IdParameters)[];
 
 type NamesIn<Path> = Path extends `${string}{${infer Name}}${infer Rest}` ? Name | NamesIn<Rest> : never;

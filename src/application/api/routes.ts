@@ -8,6 +8,7 @@ import { diagnosisRoutes } from './diagnosis-routes.js';
 import { guardrailRoutes } from './guardrail-routes.js';
 import { historyRoutes } from './history-routes.js';
 import { installationRoutes } from './installation-routes.js';
+import { relayRoutes } from './relay-routes.js';
 import type { Decoded, ParamsOf } from './route.js';
 import { traceRoutes } from './trace-routes.js';
 import { userConfigurationRoutes } from './user-configuration-routes.js';
@@ -21,6 +22,7 @@ export const routes = {
   ...assetRoutes,
   ...connectionRoutes,
   ...userConfigurationRoutes,
+  ...relayRoutes,
   ...traceRoutes,
   ...historyRoutes,
   ...accessRoutes,

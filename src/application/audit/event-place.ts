@@ -10,7 +10,7 @@ const ACCESS = `${tenantAccess.kind}-`;
 const ENDINGS = new Set([
   ...['AgentRemoved', 'AssetRemoved', 'ConnectionRemoved', 'DeploymentRemoved', 'MemberRemoved'],
   ...['FolderDeleted', 'RoleDeleted', 'TokenRevoked', 'ClientSecretRevoked'],
-  ...['GroupUnmapped', 'UserConnectionDetached', 'ConsentWithdrawn'],
+  ...['GroupUnmapped', 'UserConnectionDetached', 'ConsentWithdrawn', 'RelayRevoked'],
 ]);
 
 export const isEnding = ({ type }: Pick<Event, 'type'>): boolean => ENDINGS.has(type);

@@ -7,6 +7,7 @@ import { folderAssets } from '../../domain/credentials/asset.js';
 import { folderConnections } from '../../domain/credentials/connection.js';
 import { folderDeployments } from '../../domain/deployment/folder-deployments.js';
 import { installation } from '../../domain/installation/installation.js';
+import { tenantRelays } from '../../domain/relay/relay.js';
 import { folderAgents } from '../../domain/remote-agent/folder-agents.js';
 import { evolveWith } from './archive.js';
 import type { ExportedEvent } from './export-format.js';
@@ -72,6 +73,7 @@ export const MODELS = [
   model(tenantTokens, ({ byHolder }) => [['token', allIn(byHolder)]]),
   // An erasure is an act, and leaves no thing behind.
   model(tenantErasures, () => []),
+  model(tenantRelays, ({ byId }) => [['relay', byId.values()]]),
   model(folderAgents, ({ byId, attachments }) => [
     ['agent', byId.values()],
     ['user connection', allIn(attachments, 'agentId')],

@@ -130,7 +130,7 @@ export class Delivery implements Conduit {
   settle(ids: readonly NamedId[], then: (standings: readonly Standing[]) => void): void {
     const { placed, route } = this;
     if (this.isOver || !placed || !route) return;
-    const space = placed.tenant.trails.spaceOf(placed.agent, route.origin);
+    const space = placed.tenant.trails.spaceOf(placed.agent, route.recipient.destination);
     this.services.taskOwners.settle(space, this.trace.callerId, ids).then(
       (standings) => this.isOver || this.guard(() => then(standings)),
       (error: unknown) => this.fail(storeUnavailable(error)),

@@ -42,7 +42,7 @@ export class OpenCalls {
     private readonly limits: Limits,
     now: () => number,
   ) {
-    for (const journal of [journals.access, journals.tokens, ...folderJournals(journals)])
+    for (const journal of [journals.access, journals.tokens, journals.relays, ...folderJournals(journals)])
       journal.subscribe(() => this.#recheckSoon());
     // One sweep costs less than a timer for each call.
     this.#sweeper = setInterval(() => {

@@ -2,6 +2,7 @@ import { isLeft, left, right, type Either } from 'fp-ts/lib/Either.js';
 import { authorize } from '../../domain/access/authorization.js';
 import type { Failure } from '../../domain/failure.js';
 import type { FolderKey } from '../../domain/names.js';
+import { refuseRelay } from '../../domain/relay/relay.js';
 import { withdrawal } from '../access/authenticate.js';
 import type { Principal } from '../projections/directory.js';
 import type { Placed } from '../projections/prepared-agents.js';
@@ -24,5 +25,7 @@ export function reach(
     if (!placed) return left({ type: 'AgentNotFound' });
     if (purpose === 'call') principal.mayCallIn = placed.folderKey;
   }
-  return placed.agent.isActive ? right(placed) : left({ type: 'AgentInactive' });
+  if (!placed.agent.isActive) return left({ type: 'AgentInactive' });
+  const barred = purpose === 'call' && refuseRelay(placed.tenant.relays, placed.agent.relayId, placed.folderKey);
+  return barred ? left(barred) : right(placed);
 }

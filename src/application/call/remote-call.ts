@@ -6,6 +6,8 @@ import { chooseVersion } from '../../domain/a2a/version.js';
 import { ByteQueue } from '../../domain/byte-queue.js';
 import type { Failure } from '../../domain/failure.js';
 import { Spans } from '../../domain/guardrail/spans.js';
+import type { RelayId } from '../../domain/names.js';
+import { refuseRelay } from '../../domain/relay/relay.js';
 import { idsNamedBy, refuseRequest, trespassOf } from '../../domain/remote-agent/call-policy.js';
 import { endpointsOf } from '../../domain/remote-agent/remote-agent.js';
 import type { Visit } from '../access/admit.js';
@@ -36,6 +38,7 @@ export class RemoteCall implements Supervised {
   /** Only for an agent that has guardrails. */
   #spans: Spans | undefined;
   #request: RpcRequest | undefined;
+  #relayId: RelayId | null = null;
 
   constructor(
     private readonly services: Services,
@@ -119,6 +122,8 @@ export class RemoteCall implements Supervised {
     const endpoint = chooseVersion(endpointsOf(placed.agent), this.version);
     if (isLeft(endpoint)) return this.fail(endpoint.left);
     const unwelcome =
+      // The call goes on by the route that it took, though the agent may have another relay by now.
+      refuseRelay(placed.tenant.relays, this.#relayId, placed.folderKey) ??
       refuseRequest(placed.agent, this.#request) ??
       (delivery.choice && this.visit.asTool?.(delivery.choice)) ??
       (delivery.choice && this.services.credentials.withdrawal(principal, delivery.choice, placed, endpoint.right));
@@ -162,6 +167,7 @@ export class RemoteCall implements Supervised {
     if (isLeft(request)) return this.fail(request.left);
 
     this.#request = request.right;
+    this.#relayId = placed.agent.relayId;
     trace.agentRevision = placed.agent.revision;
     trace.method = request.right.methodName;
     trace.taskId = request.right.taskIds[0] ?? null;

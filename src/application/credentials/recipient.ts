@@ -1,4 +1,5 @@
-import type { AgentId, FolderKey } from '../../domain/names.js';
+import type { AgentId, FolderKey, RelayId } from '../../domain/names.js';
+import { destinationOf, type Destination } from '../../domain/network/destination.js';
 import type { Credentials } from '../../domain/remote-agent/agent-credentials.js';
 import type { Header } from '../../domain/remote-agent/headers.js';
 import type { SealedValues } from '../history/sealed-values.js';
@@ -17,7 +18,8 @@ export interface Recipient {
   readonly folderKey: FolderKey;
   /** Undefined where callers' own connections play no part. */
   readonly agentId: AgentId | undefined;
-  readonly destination: string;
+  readonly destination: Destination;
+  readonly relayId: RelayId | null;
   readonly connection: Credentials['connection'];
   readonly alone: HeaderSet;
   /** Without `Authorization`, so that its value is never opened and its asset never looked up. */
@@ -25,20 +27,24 @@ export interface Recipient {
   readonly values: Pick<SealedValues, 'open'>;
 }
 
+/** An agent, or one that is about to be registered or changed. */
+type Addressee = Credentials & Pick<Recipient, 'relayId'> & { readonly id?: AgentId };
+
 const setOf = (headers: readonly Header[]): HeaderSet => ({
   headers,
   firstAsset: headers.find(({ references }) => references)?.references?.assets[0],
 });
 
 export const recipientOf = (
-  { tenant, folderKey, agent }: Pick<Recipient, 'tenant' | 'folderKey'> & { agent: Credentials & { id?: AgentId } },
-  destination: string,
+  { tenant, folderKey, agent }: Pick<Recipient, 'tenant' | 'folderKey'> & { agent: Addressee },
+  origin: string,
   values: Recipient['values'],
 ): Recipient => ({
   tenant,
   folderKey,
   agentId: agent.id,
-  destination,
+  destination: destinationOf(origin, agent.relayId),
+  relayId: agent.relayId,
   connection: agent.connection,
   alone: setOf(agent.headers),
   besideToken: setOf(agent.headers.filter(({ name }) => name.toLowerCase() !== 'authorization')),

@@ -7,7 +7,7 @@ import { DISABLED } from '../../domain/credentials/connection.js';
 import type { Failure } from '../../domain/failure.js';
 import type { IdentityId } from '../../domain/names.js';
 import { onAgent, type FolderAgents } from '../../domain/remote-agent/folder-agents.js';
-import { callDestinations } from '../../domain/remote-agent/remote-agent.js';
+import { callOrigins } from '../../domain/remote-agent/remote-agent.js';
 import { attachConnection, detachConnection } from '../../domain/remote-agent/user-connections.js';
 import { ifRevisionIs } from '../../domain/revisions.js';
 import { describeFailure } from '../api/errors.js';
@@ -38,7 +38,7 @@ function stateOf({ agent }: Placed, source: View['source'], trouble: Failure | u
 
 function viewOf(services: Parts, caller: Caller, placed: Placed, identityId: IdentityId): Attempt<View> {
   const { credentials, sealed } = services;
-  const recipient = recipientOf(placed, callDestinations(placed.agent)[0] ?? '', sealed);
+  const recipient = recipientOf(placed, callOrigins(placed.agent)[0] ?? '', sealed);
   const own = credentials.ownConnection(identityId, recipient);
   const use = own ?? recipient.connection;
   const source = own ? 'own' : use && 'default';

@@ -2,13 +2,14 @@ import * as E from 'fp-ts/lib/Either.js';
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { originOf } from '../../domain/network/address.js';
-import { credentialDestinations, endpointsOf } from '../../domain/remote-agent/remote-agent.js';
+import { mayUseRelay, refuseRelay } from '../../domain/relay/relay.js';
+import { credentialOrigins, endpointsOf } from '../../domain/remote-agent/remote-agent.js';
 import type { TestStep } from '../api/diagnosis-routes.js';
 import { describeFailure } from '../api/errors.js';
 import type { Credential } from '../credentials/credential-supply.js';
 import { inDetail } from '../credentials/in-detail.js';
 import { recipientOf } from '../credentials/recipient.js';
-import { DIAL_STEPS, type Finding } from '../ports/path-probe.js';
+import { DIAL_STEPS, type DialFindings, type Finding } from '../ports/path-probe.js';
 import { awaiting } from '../projections/memo.js';
 import { timeoutsOf, type Placed } from '../projections/prepared-agents.js';
 import { locate } from '../remote-agent/locate.js';
@@ -44,6 +45,7 @@ async function converse(services: Pick<Services, Needs>, caller: Caller, placed:
     TE.flatMap((choice) => awaiting(() => credentials.obtain(choice))),
     TE.bindTo('credential'),
     TE.bind('routes', () => awaiting(() => prepared.routes.get(placed))),
+    TE.tapEither(() => mayUseRelay(placed.tenant.relays, placed.agent.relayId, placed.folderKey)),
   )();
   if (E.isLeft(supplied)) {
     const { code, message } = describeFailure(inDetail(supplied.left));
@@ -66,13 +68,21 @@ async function converse(services: Pick<Services, Needs>, caller: Caller, placed:
   return findings;
 }
 
-async function walkTo(services: Pick<Services, Needs>, caller: Caller, placed: Placed, origin: string) {
-  const timeouts = timeoutsOf(placed.agent, services.limits);
-  const dialled = await services.pathProbe.probe({
-    tenant: placed.tenant.path,
+async function dial(services: Pick<Services, Needs>, placed: Placed, origin: string): Promise<DialFindings> {
+  const { tenant, folderKey, agent } = placed;
+  const refusal = refuseRelay(tenant.relays, agent.relayId, folderKey);
+  if (refusal) return { relay: failed('The folder may not use the relay.', describeFailure(refusal).message) };
+  const timeouts = timeoutsOf(agent, services.limits);
+  return services.pathProbe.probe({
+    tenant: tenant.path,
     origin,
+    relayId: agent.relayId,
     timeouts: { ...timeouts, connectMs: Math.min(timeouts.connectMs, MAX_STEP_MS) },
   });
+}
+
+async function walkTo(services: Pick<Services, Needs>, caller: Caller, placed: Placed, origin: string) {
+  const dialled = await dial(services, placed, origin);
   const isOpen = Object.values(dialled).every(({ outcome }) => outcome !== 'failed');
   const findings: Findings = { ...dialled, ...(isOpen && (await converse(services, caller, placed, origin))) };
 
@@ -80,7 +90,7 @@ async function walkTo(services: Pick<Services, Needs>, caller: Caller, placed: P
     .filter(({ address }) => originOf(address) === origin)
     .map(({ version }) => `version ${version}` as const);
   const steps = [
-    ...DIAL_STEPS,
+    ...DIAL_STEPS[placed.agent.relayId ? 'relayed' : 'direct'],
     'credential',
     ...(hasCardAt(placed, origin) ? ['card' as const] : []),
     ...versions,
@@ -96,7 +106,7 @@ const stepOf = (step: TestStep['step'], origin: string | null, { outcome, detail
   fix: fix ?? null,
 });
 
-/** It takes no address: it goes only where the agent's calls and refreshes go already, through the same guard. */
+/** It takes no address: it goes only where the agent's calls and refreshes go already, by the same route. */
 export const testAgent: UseCase<'testAgent', Needs> =
   (services) =>
   (caller, { params }) =>
@@ -104,7 +114,7 @@ export const testAgent: UseCase<'testAgent', Needs> =
       locate(services.journals, caller, params),
       TE.flatMapTask((placed) => async () => {
         const { agent } = placed;
-        const walks = credentialDestinations(agent).map((origin) => walkTo(services, caller, placed, origin));
+        const walks = credentialOrigins(agent).map((origin) => walkTo(services, caller, placed, origin));
         const steps = (await Promise.all(walks)).flat().concat(agent.cardUrl ? [] : stepOf('card', null, PASTED));
         return { passed: steps.every(({ outcome }) => outcome !== 'failed'), isActive: agent.isActive, steps };
       }),

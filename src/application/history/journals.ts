@@ -5,6 +5,7 @@ import { folderAssets } from '../../domain/credentials/asset.js';
 import { folderConnections } from '../../domain/credentials/connection.js';
 import { folderDeployments } from '../../domain/deployment/folder-deployments.js';
 import { installation } from '../../domain/installation/installation.js';
+import { tenantRelays } from '../../domain/relay/relay.js';
 import { folderAgents } from '../../domain/remote-agent/folder-agents.js';
 import type { EventStore } from '../ports/event-store.js';
 import type { KeyRing } from '../ports/key-ring.js';
@@ -21,6 +22,8 @@ export const createJournals = (store: EventStore, keys: KeyRing, now: () => numb
   tokens: new Journal(tenantTokens, store, keys, now),
   /** By tenant id. */
   erasures: new Journal(tenantErasures, store, keys, now),
+  /** By tenant id. */
+  relays: new Journal(tenantRelays, store, keys, now),
   /** By folder key. */
   agents: new Journal(folderAgents, store, keys, now),
   /** By folder key. */

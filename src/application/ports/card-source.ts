@@ -2,7 +2,7 @@ import type { AgentCard } from '../../domain/a2a/card.js';
 import type { Failure } from '../../domain/failure.js';
 import type { HeaderList, Target } from './upstream.js';
 
-export interface CardRequest extends Pick<Target, 'tenant' | 'timeouts'> {
+export interface CardRequest extends Pick<Target, 'tenant' | 'relayId' | 'timeouts'> {
   /** The card's own URL, or the agent's base URL. */
   readonly url: URL;
   readonly headers: HeaderList;

@@ -7,13 +7,17 @@ export interface Finding {
   readonly fix?: string;
 }
 
-export const DIAL_STEPS = ['dns', 'guard', 'tcp', 'tls'] as const;
-export type DialStep = (typeof DIAL_STEPS)[number];
+export const DIAL_STEPS = {
+  direct: ['dns', 'guard', 'tcp', 'tls'],
+  relayed: ['relay', 'allow-list', 'dns', 'tcp', 'tls'],
+} as const;
+export type DialStep = (typeof DIAL_STEPS)[keyof typeof DIAL_STEPS][number];
+export type DialFindings = Partial<Record<DialStep, Finding>>;
 
 export interface PathProbe {
   /**
    * Connects to the origin as a call would, sends it nothing, and hangs up. It stops at the first step that fails, so
    * later steps are absent. It never rejects.
    */
-  probe(target: Omit<Target, 'path'>): Promise<Partial<Record<DialStep, Finding>>>;
+  probe(target: Omit<Target, 'path'>): Promise<DialFindings>;
 }

@@ -1,5 +1,6 @@
 import type { Failure } from '../../domain/failure.js';
 import type { Timeouts } from '../../domain/limits.js';
+import type { RelayId } from '../../domain/names.js';
 
 /** Header names in lower case. */
 export type HeaderMap = Readonly<Record<string, string | string[] | undefined>>;
@@ -12,6 +13,8 @@ export interface Target {
   /** `organization/tenant`, which decides the private addresses that may be dialled. */
   readonly tenant: string;
   readonly origin: string;
+  /** With one, the origin is an address in that relay's network, and must never be dialled from here. */
+  readonly relayId: RelayId | null;
   /** With the query. */
   readonly path: string;
   readonly timeouts: Timeouts;

@@ -5,6 +5,7 @@ import { findToken, type Token, type Tokens } from '../../domain/access/tokens.j
 import type { TokenHolder } from '../../domain/aggregate.js';
 import type { Tenant } from '../../domain/installation/installation.js';
 import type { FolderKey } from '../../domain/names.js';
+import type { Relays } from '../../domain/relay/relay.js';
 import { DestinationTrails } from '../../domain/remote-agent/destination-trails.js';
 import type { Attempt } from '../effects.js';
 import { folderJournals, THE_INSTALLATION, type Journals } from '../history/journals.js';
@@ -16,6 +17,7 @@ export interface TenantView extends Tenant {
   readonly path: string;
   readonly access: Access;
   readonly tokens: Tokens;
+  readonly relays: Relays;
   readonly trails: DestinationTrails;
   /** Counts the changes to its access and tokens. What was decided from those holds until it moves. */
   generation: number;
@@ -86,16 +88,18 @@ export class Directory {
     }
     journals.agents.subscribe(({ key, event, state }) => {
       const agent = state.byId.get(event.subject);
-      if (agent && ('card' in event || 'endpointUrl' in event)) this.#tenantOfFolder.get(key)?.trails.record(agent);
+      if (agent && ('card' in event || 'endpointUrl' in event || 'relayId' in event))
+        this.#tenantOfFolder.get(key)?.trails.record(agent);
     });
   }
 
   /** Folds every configuration stream, each found through one that was read before it. */
   load(): Attempt<unknown> {
-    const { installation, access, tokens, erasures } = this.journals;
+    const { installation, access, tokens, erasures, relays } = this.journals;
     const loadFolder = (key: string) =>
       TE.sequenceSeqArray(folderJournals(this.journals).map((journal): Attempt<unknown> => journal.load(key)));
-    const loadTenant = (id: string) => TE.sequenceSeqArray([access, tokens, erasures].map((journal): Attempt<unknown> => journal.load(id)));
+    const loadTenant = (id: string) =>
+      TE.sequenceSeqArray([access, tokens, erasures, relays].map((journal): Attempt<unknown> => journal.load(id)));
     return pipe(
       installation.load(THE_INSTALLATION),
       TE.flatMap(() => TE.traverseSeqArray(loadTenant)([...this.#tenants.keys()])),
@@ -136,6 +140,7 @@ export class Directory {
       path: `${tenant.organization}/${tenant.name}`,
       access: this.journals.access.state(tenant.id),
       tokens: this.journals.tokens.state(tenant.id),
+      relays: this.journals.relays.state(tenant.id),
       trails: new DestinationTrails(tenant.id),
     });
   }

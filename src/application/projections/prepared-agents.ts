@@ -76,7 +76,7 @@ export class PreparedAgents {
 
   #routes(placed: Placed): Attempt<readonly Route[]> {
     const { tenant, agent } = placed;
-    const timeouts = timeoutsOf(agent, this.limits);
+    const [timeouts, { relayId }] = [timeoutsOf(agent, this.limits), agent];
     return pipe(
       endpointsOf(agent),
       TE.traverseArray(({ version, address }) =>
@@ -84,7 +84,7 @@ export class PreparedAgents {
           openAddress(this.sealed, address),
           TE.map(({ origin, pathname, search }) => {
             const recipient = recipientOf(placed, origin, this.sealed);
-            return { version, tenant: tenant.path, origin, path: pathname + search, timeouts, recipient };
+            return { version, tenant: tenant.path, origin, relayId, path: pathname + search, timeouts, recipient };
           }),
         ),
       ),

@@ -5,6 +5,7 @@ import type { AgentCard } from '../../domain/a2a/card.js';
 import type { Failure } from '../../domain/failure.js';
 import { isUnder } from '../../domain/network/address.js';
 import { HOP_HEADER } from '../../domain/network/hops.js';
+import { mayUseRelay } from '../../domain/relay/relay.js';
 import { inDetail } from '../credentials/in-detail.js';
 import { openAddress } from '../credentials/new-values.js';
 import { recipientOf, type Recipient } from '../credentials/recipient.js';
@@ -31,13 +32,20 @@ export const fetchCard = (
   request: Pick<CardRequest, 'url' | 'timeouts'>,
 ): Attempt<AgentCard> => {
   const own = [HOP_HEADER, keys.installationId, 'traceparent', traceparentOf(caller.traceId)];
+  const { tenant, folderKey, relayId } = recipient;
   return pipe(
     TE.fromEither(refuseOwnAddress(publicUrl(), [request.url])),
     TE.flatMapEither(() => credentials.choose(caller, recipient)),
     TE.flatMap((choice) => awaiting(() => credentials.obtain(choice))),
     TE.mapError(inDetail),
+    TE.tapEither(() => mayUseRelay(tenant.relays, relayId, folderKey)),
     TE.flatMap(({ headers, token }) => async () => {
-      const result = await cardSource.fetch({ ...request, headers: [...headers, ...own], tenant: caller.tenant.path });
+      const result = await cardSource.fetch({
+        ...request,
+        headers: [...headers, ...own],
+        tenant: tenant.path,
+        relayId,
+      });
       if (result.outcome === 'found') return E.right(result.card);
       if (result.failure.type === 'CardFetchFailed' && result.failure.status === 401) token?.wasRejected();
       return E.left(result.failure);

@@ -4,6 +4,8 @@ import type { AgentCard } from '../../domain/a2a/card.js';
 import { mayKnow, type Editor } from '../../domain/credentials/approval.js';
 import { hidesNothing } from '../../domain/credentials/references.js';
 import type { AgentId, FolderKey } from '../../domain/names.js';
+import { destinationOf } from '../../domain/network/destination.js';
+import { mayUseRelay } from '../../domain/relay/relay.js';
 import { credentialsFor, type CredentialsEdit } from '../../domain/remote-agent/agent-credentials.js';
 import type { AgentEdit } from '../../domain/remote-agent/decisions.js';
 import type { RemoteAgent } from '../../domain/remote-agent/remote-agent.js';
@@ -50,10 +52,13 @@ function obtainCard(
   if (!url) return TE.right(changes.pasted);
 
   const timeouts = timeoutsOf({ ...agent, ...changes.settings }, services.limits);
+  const { relayId = agent?.relayId ?? null } = changes.settings;
   return pipe(
     // The fetch itself would deliver the secrets, so this cannot wait for the decision.
-    TE.fromEither(credentialsFor([url.origin], agent, edit, editor)),
-    TE.map((credentials) => recipientOf({ tenant: caller.tenant, folderKey, agent: credentials }, url.origin, values)),
+    TE.fromEither(credentialsFor([destinationOf(url.origin, relayId)], agent, edit, editor)),
+    TE.map((credentials) =>
+      recipientOf({ tenant: caller.tenant, folderKey, agent: { ...credentials, relayId } }, url.origin, values),
+    ),
     TE.flatMap((recipient) => fetchCard(services, caller, recipient, { url, timeouts })),
   );
 }
@@ -72,7 +77,7 @@ export function prepareEdit(services: Pick<Services, EditNeeds>, caller: Caller,
   const comparable = agent?.headers.filter(
     ({ setBy, references }) => hidesNothing(references) || mayKnow(editor, setBy),
   );
-  const { connectionId } = changes.settings;
+  const { connectionId, relayId } = changes.settings;
   const connectionCheck: Attempt<unknown> =
     connectionId && connectionId !== agent?.connection?.id
       ? TE.fromEither(requireSharedConnection(services, caller, connectionId))
@@ -89,6 +94,7 @@ export function prepareEdit(services: Pick<Services, EditNeeds>, caller: Caller,
 
   return pipe(
     connectionCheck,
+    TE.tapEither(() => mayUseRelay(caller.tenant.relays, relayId === agent?.relayId ? null : relayId, draft.folderKey)),
     TE.flatMap(() => field('headers', changes.headers, (given) => values.headers(given, comparable ?? []))),
     TE.bindTo('headers'),
     TE.bind('guardrails', () =>

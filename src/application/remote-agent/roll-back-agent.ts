@@ -2,6 +2,8 @@ import * as E from 'fp-ts/lib/Either.js';
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import type { Failure } from '../../domain/failure.js';
+import type { FolderKey } from '../../domain/names.js';
+import { mayUseRelay } from '../../domain/relay/relay.js';
 import { keepingUnique, onAgent } from '../../domain/remote-agent/folder-agents.js';
 import { endpointsOf, type RemoteAgent } from '../../domain/remote-agent/remote-agent.js';
 import { Restoration } from '../../domain/remote-agent/restoration.js';
@@ -21,7 +23,7 @@ import { agentView, type ViewNeeds } from './views.js';
 function restorationOf(
   services: Pick<Services, 'credentialIndex' | 'publicUrl'>,
   caller: Caller,
-  { agent, past }: { agent: RemoteAgent; past: RemoteAgent },
+  { folderKey, agent, past }: { folderKey: FolderKey; agent: RemoteAgent; past: RemoteAgent },
 ) {
   const id = past.connection?.id;
   const isGone = id !== undefined && !services.credentialIndex.connection(id);
@@ -30,6 +32,7 @@ function restorationOf(
   const endpoints = endpointsOf(past).map(({ address }) => new URL(address.url));
   return pipe(
     mayUse,
+    E.tap(() => mayUseRelay(caller.tenant.relays, past.relayId === agent.relayId ? null : past.relayId, folderKey)),
     E.tap(() => refuseOwnAddress(services.publicUrl(), endpoints)),
     E.map(() => new Restoration(agent, past, isGone)),
   );

@@ -4,10 +4,12 @@ import { withQueriesMasked } from '../../domain/a2a/card.js';
 import { servedCard } from '../../domain/a2a/served-card.js';
 import { isRemote } from '../../domain/guardrail/guardrail.js';
 import { guardAdvice, hostPortOf } from '../../domain/network/guard.js';
+import { refuseRelay } from '../../domain/relay/relay.js';
 import type { Header } from '../../domain/remote-agent/headers.js';
-import { callDestinations, endpointsOf, type Configuration } from '../../domain/remote-agent/remote-agent.js';
+import { callOrigins, endpointsOf, type Configuration } from '../../domain/remote-agent/remote-agent.js';
 import { MASK } from '../../domain/secret.js';
 import { CARD_PATH } from '../api/agent-urls.js';
+import { describeFailure } from '../api/errors.js';
 import type { ReplyOf } from '../api/routes.js';
 import { credentialWarnings, lostSecretsOf, type WarningNeeds } from '../credentials/agent-warnings.js';
 import { reentryOf } from '../credentials/new-values.js';
@@ -35,7 +37,7 @@ export function agentSummary(
     a2aUrl,
     a2aCardUrl: a2aUrl + CARD_PATH,
     versions: card.endpoints.map(({ version }) => version),
-    connectionType: 'standard' as const,
+    connectionType: plain.relayId ? ('relay' as const) : ('standard' as const),
     connectionId: connection?.id ?? null,
     guardrails: guardrails.map(guardrailOutline),
     ...(seesUpstream(caller, placed.folderKey) && {
@@ -51,11 +53,18 @@ export function agentSummary(
 
 /** The addresses that the network guard will be asked about, and what comes of a refusal. */
 const dialledBy = (agent: Configuration) => [
-  ...callDestinations(agent).map((origin) => [new URL(origin), "The agent's endpoint", 'calls to be refused'] as const),
+  ...(agent.relayId ? [] : callOrigins(agent)).map(
+    (origin) => [new URL(origin), "The agent's endpoint", 'calls to be refused'] as const,
+  ),
   ...agent.guardrails
     .filter(isRemote)
     .map(({ name, service }) => [new URL(service.address.url), `The guardrail "${name}"`, 'it to fail'] as const),
 ];
+
+function relayWarnings({ tenant, folderKey, agent }: Placed): string[] {
+  const refusal = refuseRelay(tenant.relays, agent.relayId, folderKey);
+  return refusal ? [describeFailure(refusal).message] : [];
+}
 
 export type ViewNeeds = WarningNeeds | 'prepared' | 'guardOf';
 
@@ -81,7 +90,7 @@ export const agentView = (
         warnings: dialled
           .filter(([url]) => guardOf(caller.tenant.path).plainlyRefuses(url))
           .map(([url, what, outcome]) => `${what} looks private, so expect ${outcome}: ${guardAdvice(hostPortOf(url))}`)
-          .concat(isTrusted ? credentialWarnings(services, placed) : []),
+          .concat(isTrusted ? credentialWarnings(services, placed) : [], relayWarnings(placed)),
       };
     }),
   );

@@ -1,6 +1,7 @@
 import { left, right, type Either } from 'fp-ts/lib/Either.js';
 import type { Failure } from '../failure.js';
 import type { IdentityId } from '../names.js';
+import type { Destination } from '../network/destination.js';
 import type { ConnectionId } from './connection.js';
 
 /** A secret that an agent refers to, and whose value can change without the agent changing. */
@@ -19,7 +20,7 @@ export interface Editor {
 
 /** Says who chose to have a reference sent to a destination. */
 export interface Approval {
-  readonly destination: string;
+  readonly destination: Destination;
   readonly by: IdentityId;
   readonly heldSecretsSend: boolean;
 }
@@ -28,7 +29,7 @@ export interface Approval {
 export const mayKnow = (editor: Pick<Editor, 'id' | 'maySendSecrets'>, setBy: IdentityId | undefined): boolean =>
   editor.maySendSecrets || editor.id === setBy;
 
-export const approvalFor = (approvals: readonly Approval[], destination: string): Approval | undefined =>
+export const approvalFor = (approvals: readonly Approval[], destination: Destination): Approval | undefined =>
   approvals.find((approval) => approval.destination === destination);
 
 /** Asked again before each use, since someone else may have supplied a new value since the approval. */
@@ -39,7 +40,7 @@ export const covers = (approval: Approval | undefined, keeper: IdentityId | unde
 export function approve(
   editor: Editor,
   secrets: readonly SecretRef[],
-  destinations: readonly string[],
+  destinations: readonly Destination[],
   standing: readonly Approval[] = [],
 ): Either<Failure, Approval[]> {
   const approvals: Approval[] = [];

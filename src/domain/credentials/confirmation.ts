@@ -1,14 +1,21 @@
 import { left, right, type Either } from 'fp-ts/lib/Either.js';
 import type { Doubt, Failure } from '../failure.js';
-import { parseHttpUrl } from '../network/address.js';
+import type { RelayId } from '../names.js';
+import { readDestination } from '../network/destination.js';
 
-/** `true` accepts any origin; a comma list of origins accepts only those. */
+/** `true` accepts any destination; a comma list of them accepts only those. */
 export type Confirmation = boolean | string | undefined;
 
-export function namesAll(by: Confirmation, origins: readonly string[]): boolean {
-  const named = typeof by === 'string' ? by.split(',').map((text) => parseHttpUrl(text)?.origin) : [];
-  return by === true || origins.every((origin) => named.includes(origin));
+/** Where the relay is not in doubt, it is `implied`, and an origin alone names a destination behind it. */
+export function namesAll(by: Confirmation, destinations: readonly string[], implied: RelayId | null = null): boolean {
+  const named: unknown[] = typeof by === 'string' ? by.split(',').map((text) => readDestination(text, implied)) : [];
+  return by === true || destinations.every((destination) => named.includes(destination));
 }
 
-export const confirmed = (doubt: Doubt, to: readonly string[], by: Confirmation): Either<Failure, void> =>
-  namesAll(by, to) ? right(undefined) : left({ type: 'OriginUnconfirmed', ...doubt, to: [...new Set(to)] });
+export const confirmed = (
+  doubt: Doubt,
+  to: readonly string[],
+  by: Confirmation,
+  implied: RelayId | null = null,
+): Either<Failure, void> =>
+  namesAll(by, to, implied) ? right(undefined) : left({ type: 'OriginUnconfirmed', ...doubt, to: [...new Set(to)] });

@@ -4,6 +4,7 @@ import { scalar } from '../codec.js';
 import type { Failure } from '../failure.js';
 import { AgentId, nameKey, type IdentityId, type Name } from '../names.js';
 import type { Address } from '../network/address.js';
+import type { Destination } from '../network/destination.js';
 import type { Sealed } from '../secret.js';
 import { approvalFor, covers, type Approval } from './approval.js';
 import { connectionUnavailable } from './failures.js';
@@ -92,7 +93,7 @@ export const DISABLED = connectionUnavailable('it is disabled');
 export function sendableConnection(
   connection: Connection,
   { approvals }: ConnectionUse,
-  destination: string,
+  destination: Destination,
 ): Either<Failure, Connection> {
   if (!connection.isEnabled) return left(DISABLED);
   if (connection.terms.kind === 'authorization-code' && !connection.authorization) {

@@ -33,6 +33,9 @@ export const masked = (url: URL): string => url.origin + url.pathname + maskQuer
 
 export const originOf = (address: Address): string => new URL(address.url).origin;
 
+/** As a socket takes it: an IPv6 address has no brackets. */
+export const bareHostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');
+
 export function isUnder(url: URL, base: URL): boolean {
   const path = (of: URL) => `${of.pathname}/`.replace(/\/+/g, '/');
   return url.origin === base.origin && path(url).startsWith(path(base));

@@ -4,6 +4,7 @@ import { approve, type Approval, type Editor } from '../credentials/approval.js'
 import { namesAll } from '../credentials/confirmation.js';
 import type { ConnectionId, ConnectionUse } from '../credentials/connection.js';
 import type { Failure } from '../failure.js';
+import type { Destination } from '../network/destination.js';
 import type { Sealed } from '../secret.js';
 import { headerNamed, mergeHeaders, type Header, type HeaderInput } from './headers.js';
 import { maySend, newDestinations } from './moves.js';
@@ -14,7 +15,7 @@ export type Credentials = Pick<Configuration, 'headers' | 'connection'>;
 export interface CredentialsEdit {
   readonly headers?: readonly HeaderInput<Sealed>[];
   readonly connectionId?: ConnectionId | null;
-  /** Replaces the standing approvals with the editor's. It names the origins, so nobody approves one that they have not seen. */
+  /** Replaces the standing approvals with the editor's. It names the destinations, so nobody approves one that they have not seen. */
   readonly approveSecrets?: string;
 }
 
@@ -27,7 +28,7 @@ const keptUnseen = (stored: readonly Header[], given: CredentialsEdit['headers']
 
 /** The agent's credentials after an edit, if the editor may have all of them sent to these destinations. */
 export function credentialsFor(
-  destinations: readonly string[],
+  destinations: readonly Destination[],
   agent: RemoteAgent | undefined,
   edit: CredentialsEdit,
   editor: Editor,

@@ -6,13 +6,13 @@ import { confirmed, type Confirmation } from '../credentials/confirmation.js';
 import type { Failure } from '../failure.js';
 import { mayKeepKeys } from '../guardrail/service-keys.js';
 import type { AgentId, Slug } from '../names.js';
-import { originOf } from '../network/address.js';
 import { thatChange } from '../revisions.js';
 import { credentialsFor, type Credentials, type CredentialsEdit } from './agent-credentials.js';
 import type { Header } from './headers.js';
-import { downgrades, newCallDestinations, newDestinations } from './moves.js';
+import { downgrades, eventsOfMove, newCallDestinations, newDestinations } from './moves.js';
 import {
   callDestinations,
+  cardDestinations,
   credentialDestinations,
   type AgentChanged,
   type AgentEvent,
@@ -31,6 +31,7 @@ export type Registration = AgentEdit &
 const DEFAULTS = {
   cardUrl: null,
   endpointUrl: null,
+  relayId: null,
   isActive: true,
   tasks: 'private',
   pushNotifications: true,
@@ -40,15 +41,19 @@ const DEFAULTS = {
   rateLimits: {},
 } satisfies Partial<Configuration>;
 
+/** An agent calls the webhooks that callers name, which behind a relay would let them aim requests into its network. */
+const behindNewRelay = ({ relayId }: AgentEdit, before?: Location): Partial<Configuration> =>
+  relayId && relayId !== before?.relayId ? { pushNotifications: false } : {};
+
 const confirmedIfDowngraded = (before: Location | undefined, after: Location, confirmation: Confirmation) =>
-  confirmed({ from: after.cardUrl ? [originOf(after.cardUrl)] : [] }, downgrades(before, after), confirmation);
+  confirmed({ from: cardDestinations(after) }, downgrades(before, after), confirmation, after.relayId);
 
 export function registerAgent(
   { id, headers, connectionId, approveSecrets, ...registration }: Registration,
   editor: Editor,
   confirmation: Confirmation,
 ): E.Either<Failure, readonly AgentEvent[]> {
-  const agent = { ...DEFAULTS, ...registration };
+  const agent = { ...DEFAULTS, ...behindNewRelay(registration), ...registration };
   return pipe(
     credentialsFor(credentialDestinations(agent), undefined, { headers, connectionId }, editor),
     E.tap(() => confirmedIfDowngraded(undefined, agent, confirmation)),
@@ -58,18 +63,17 @@ export function registerAgent(
 
 function changesBetween(before: RemoteAgent, after: Configuration): AgentChanged[] {
   const subject = before.id;
-  const { name, description, card, cardUrl, endpointUrl, headers, isActive } = after;
-  const override: AgentChanged = { type: 'EndpointOverridden', subject, endpointUrl };
-  const replacement: AgentChanged = { type: 'CardReplaced', subject, card, cardUrl };
+  const { name, description, headers, isActive, pushNotifications } = after;
+  const push: AgentChanged = { type: 'PushNotificationsChanged', subject, pushNotifications };
+  const move = eventsOfMove(before, after);
   return thatChange<AgentChanged>(before, [
     { type: 'AgentRenamed', subject, name },
     { type: 'DescriptionChanged', subject, description },
-    // In this order, no revision in between points at an origin that the agent was never meant to have.
-    ...(endpointUrl ? [override, replacement] : [replacement, override]),
+    // In this order, no revision in between allows push notifications where they were never meant to be.
+    ...(pushNotifications ? [...move, push] : [push, ...move]),
     { type: 'HeadersChanged', subject, headers },
     { type: 'DefaultConnectionChanged', subject, connection: after.connection },
     { type: 'TaskPrivacyChanged', subject, tasks: after.tasks },
-    { type: 'PushNotificationsChanged', subject, pushNotifications: after.pushNotifications },
     { type: 'ExtraMethodsChanged', subject, extraMethods: after.extraMethods },
     { type: 'TimeoutsChanged', subject, timeouts: after.timeouts },
     { type: 'RateLimitsChanged', subject, rateLimits: after.rateLimits },
@@ -83,9 +87,9 @@ function unlookedFor(before: RemoteAgent, after: Configuration, editor: Editor):
   const isKnown = ({ value }: Header) => before.headers.some((header) => header.value.id === value.id);
   const addsSecret =
     !after.headers.every(isKnown) || (after.connection && after.connection.id !== before.connection?.id);
-  if (!addsSecret || !after.cardUrl || after.cardUrl !== before.cardUrl || before.cardChosenBy === editor.id) return [];
+  if (!addsSecret || after.cardUrl !== before.cardUrl || before.cardChosenBy === editor.id) return [];
   const called = [before, after].flatMap(callDestinations);
-  return [originOf(after.cardUrl)].filter((origin) => !called.includes(origin));
+  return cardDestinations(after).filter((destination) => !called.includes(destination));
 }
 
 export const editAgent =
@@ -93,10 +97,12 @@ export const editAgent =
   (agent) =>
     pipe(
       credentialsFor(credentialDestinations({ ...agent, ...edit }), agent, edit, editor),
-      E.map((credentials) => ({ ...agent, ...edit, ...credentials })),
+      E.map((credentials) => ({ ...agent, ...behindNewRelay(edit, agent), ...edit, ...credentials })),
       E.tap((after) => mayKeepKeys(editor, agent.guardrails, after.guardrails)),
       E.tap((after) => confirmedIfDowngraded(agent, after, confirmation)),
-      E.tap((after) => confirmed({ chosenAs: "the card's address" }, unlookedFor(agent, after, editor), confirmation)),
+      E.tap((after) =>
+        confirmed({ chosenAs: "the card's address" }, unlookedFor(agent, after, editor), confirmation, after.relayId),
+      ),
       E.map((after) => changesBetween(agent, after)),
     );
 
@@ -116,8 +122,9 @@ export const refreshCard =
     const hasCredentials = agent.headers.length > 0 || agent.connection !== null;
     const moves = hasCredentials ? newDestinations(agent, callDestinations(after)) : [];
     const detaching = isAttachedTo ? newCallDestinations(agent, after) : [];
+    const doubtful = [...moves, ...detaching, ...downgrades(agent, after)];
     return pipe(
-      confirmed({ from: callDestinations(agent) }, [...moves, ...detaching, ...downgrades(agent, after)], confirmation),
+      confirmed({ from: callDestinations(agent) }, doubtful, confirmation, agent.relayId),
       E.flatMap(() => credentialsFor(credentialDestinations(after), agent, {}, editor)),
       E.map((credentials) => [
         { type: 'CardRefreshed', subject: agent.id, card },

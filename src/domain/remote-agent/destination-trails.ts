@@ -1,5 +1,6 @@
 import type { IdSpace } from '../a2a/ownership.js';
 import type { AgentId, TenantId } from '../names.js';
+import type { Destination } from '../network/destination.js';
 import { callDestinations, type RemoteAgent } from './remote-agent.js';
 
 /** Where each of a tenant's agents has been, so that task owners follow an agent that moves. */
@@ -24,7 +25,7 @@ export class DestinationTrails {
   }
 
   /** For a call to this destination, which the agent may have left while the call was open. */
-  spaceOf(agent: RemoteAgent, called: string): IdSpace {
+  spaceOf(agent: RemoteAgent, called: Destination): IdSpace {
     const space = this.#spaces.get(agent) ?? this.#workOut(agent);
     return space.own[0] === called ? space : { ...space, own: [called, ...space.own] };
   }

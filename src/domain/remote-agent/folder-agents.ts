@@ -39,6 +39,7 @@ export const folderAgents: Aggregate<FolderAgents, FolderEvent> = {
     CardReplaced: 1,
     CardRefreshed: 1,
     EndpointOverridden: 1,
+    RelayChanged: 1,
     HeadersChanged: 1,
     DefaultConnectionChanged: 1,
     AgentSwitchedOn: 1,

@@ -3,8 +3,9 @@ import type { Stamp } from '../aggregate.js';
 import type { ConnectionUse } from '../credentials/connection.js';
 import type { Guardrail } from '../guardrail/guardrail.js';
 import type { Timeouts } from '../limits.js';
-import type { AgentId, IdentityId, Instant, Name, Slug } from '../names.js';
+import type { AgentId, IdentityId, Instant, Name, RelayId, Slug } from '../names.js';
 import { originOf, type Address } from '../network/address.js';
+import { destinationOf, type Destination } from '../network/destination.js';
 import type { Sealed } from '../secret.js';
 import type { Header } from './headers.js';
 import type { RateLimits } from './rate-limits.js';
@@ -33,6 +34,8 @@ export interface Configuration {
   readonly cardUrl: Address | null;
   /** Replaces the address of each of the card's endpoints. */
   readonly endpointUrl: Address | null;
+  /** The relay through which its card and endpoints are reached. Null where they are dialled directly. */
+  readonly relayId: RelayId | null;
   readonly headers: readonly Header[];
   /** For callers who have none of their own. */
   readonly connection: ConnectionUse | null;
@@ -49,7 +52,7 @@ export interface Configuration {
 export interface RemoteAgent extends Configuration {
   readonly id: AgentId;
   readonly slug: Slug;
-  /** Who last gave the card or its URL. */
+  /** Who last gave the card or its URL. Nobody did, once someone else has put that behind another relay. */
   readonly cardChosenBy: IdentityId | undefined;
   readonly revision: number;
   readonly createdAt: Instant;
@@ -62,7 +65,11 @@ type Sets<Type extends string, Field extends keyof Configuration> = {
   readonly subject: AgentId;
 } & Pick<Configuration, Field>;
 
+/** It holds the addresses that changed with it, so that no revision pairs one network with another's address. */
+type RelayChanged = Sets<'RelayChanged', 'relayId'> & Partial<Location>;
+
 export type AgentChanged =
+  | RelayChanged
   | Sets<'AgentRenamed', 'name'>
   | Sets<'DescriptionChanged', 'description'>
   | Sets<'CardReplaced', 'card' | 'cardUrl'>
@@ -96,20 +103,31 @@ export function evolveAgent(agent: RemoteAgent | undefined, event: AgentEvent, s
   if (agent === undefined || event.type === 'AgentRemoved') return undefined;
   if (event.type === 'AgentRolledBack') return { ...agent, revision, updatedAt: at };
   const { type, subject, ...change } = event;
-  return { ...agent, ...change, revision, updatedAt: at, ...('cardUrl' in change && { cardChosenBy }) };
+  const changed = { ...agent, ...change, revision, updatedAt: at };
+  if ('cardUrl' in change) return { ...changed, cardChosenBy };
+  return 'relayId' in change && agent.cardChosenBy !== cardChosenBy ? { ...changed, cardChosenBy: undefined } : changed;
 }
 
-export type Location = Pick<Configuration, 'card' | 'cardUrl' | 'endpointUrl'>;
+export type Location = Pick<Configuration, 'card' | 'cardUrl' | 'endpointUrl' | 'relayId'>;
 
 export const endpointsOf = ({ card, endpointUrl }: Location): readonly Endpoint[] =>
   card.endpoints.map(({ version, address }) => ({ version, address: endpointUrl ?? address }));
 
 /** The origins that calls are sent to. */
-export const callDestinations = (agent: Location): string[] => [
+export const callOrigins = (agent: Location): string[] => [
   ...new Set(endpointsOf(agent).map(({ address }) => originOf(address))),
 ];
 
 /** The origins that receive the agent's credentials: those of its calls, and that of its card. */
-export const credentialDestinations = (agent: Location): string[] => [
-  ...new Set([...callDestinations(agent), ...(agent.cardUrl ? [originOf(agent.cardUrl)] : [])]),
+export const credentialOrigins = (agent: Location): string[] => [
+  ...new Set([...callOrigins(agent), ...(agent.cardUrl ? [originOf(agent.cardUrl)] : [])]),
 ];
+
+const destinationsAt =
+  (originsOf: (agent: Location) => string[]) =>
+  (agent: Location): Destination[] =>
+    originsOf(agent).map((origin) => destinationOf(origin, agent.relayId));
+
+export const callDestinations = destinationsAt(callOrigins);
+export const credentialDestinations = destinationsAt(credentialOrigins);
+export const cardDestinations = destinationsAt(({ cardUrl }) => (cardUrl ? [originOf(cardUrl)] : []));

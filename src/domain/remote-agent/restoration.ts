@@ -23,6 +23,7 @@ export class Restoration {
     if (isConnectionGone) this.#notes.add('The default connection of that revision is gone, so the agent has none.');
     this.edit = {
       ...{ name, description, isActive, tasks, pushNotifications, extraMethods, timeouts, rateLimits },
+      relayId: then.relayId,
       card: this.#card(then.card),
       cardUrl: then.cardUrl && this.#address('agentCardUrl', then.cardUrl, now.cardUrl),
       endpointUrl: then.endpointUrl && this.#address('endpointUrl', then.endpointUrl, now.endpointUrl),

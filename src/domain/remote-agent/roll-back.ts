@@ -21,8 +21,10 @@ export const rollBack =
     const hasCredentials = Boolean(edit.headers?.length) || Boolean(edit.connectionId);
     const moves = hasCredentials || isAttachedTo ? newDestinations(agent, credentialDestinations(after)) : [];
     const detaching = isAttachedTo ? newCallDestinations(agent, after) : [];
+    const doubtful = [...moves, ...detaching, ...downgrades(agent, after)];
+    const unmoved = after.relayId === agent.relayId ? agent.relayId : null;
     return pipe(
-      confirmed({ from: callDestinations(agent) }, [...moves, ...detaching, ...downgrades(agent, after)], confirmation),
+      confirmed({ from: callDestinations(agent) }, doubtful, confirmation, unmoved),
       E.flatMap(() => editAgent(edit, editor, confirmation)(agent)),
       E.map((events) =>
         events.length > 0 ? [...events, { type: 'AgentRolledBack', subject: agent.id, toRevision }] : [],

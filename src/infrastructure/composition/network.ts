@@ -1,9 +1,13 @@
 import { rootCertificates } from 'node:tls';
 import { Agent, type Dispatcher } from 'undici';
+import { WebSocketLinks } from '../../adapters/relay/websocket-links.js';
 import { DirectProbe } from '../../adapters/upstream/direct-probe.js';
 import { GuardedDispatchers, systemResolver, type Resolver } from '../../adapters/upstream/guarded-dispatchers.js';
 import { HttpCardSource } from '../../adapters/upstream/http-card-source.js';
+import { RelayedDispatchers } from '../../adapters/upstream/relayed-dispatchers.js';
+import { relayedProbe } from '../../adapters/upstream/relayed-probe.js';
 import { UndiciUpstream } from '../../adapters/upstream/undici-upstream.js';
+import { RelayTokens } from '../../application/relay/relay-tokens.js';
 import type { Services } from '../../application/services.js';
 import { NetworkGuard } from '../../domain/network/guard.js';
 import type { Settings } from '../settings/settings.js';
@@ -17,11 +21,21 @@ export interface NetworkAdapters extends Pick<Services, 'cardSource' | 'upstream
 export interface NetworkParts extends NetworkAdapters {
   /** For every URL that an API user can supply. */
   readonly dispatchers: GuardedDispatchers;
+  readonly links: WebSocketLinks;
+  /** For the agents behind relays, and nothing else. */
+  readonly relayed: RelayedDispatchers;
   /** For URLs in the operator's own settings, which the guard does not judge. */
   readonly operatorDispatcher: Dispatcher;
 }
 
-export const NETWORK_SERVICES = ['guardOf', 'cardSource', 'upstream', 'pathProbe'] as const;
+export const NETWORK_SERVICES = [
+  'guardOf',
+  'cardSource',
+  'upstream',
+  'pathProbe',
+  'relayLinks',
+  'relayTokens',
+] as const;
 
 export function bindNetwork(wiring: Wiring<Parts>, { allowPrivate, caFile, connectTimeout }: Settings): void {
   const authorities = caFile === undefined ? undefined : [...rootCertificates, caFile];
@@ -36,15 +50,23 @@ export function bindNetwork(wiring: Wiring<Parts>, { allowPrivate, caFile, conne
       wiring.closing({ close: () => agent.destroy() });
       return agent;
     })
-    .bind('upstream', ['dispatchers'], ({ dispatchers }) => wiring.closing(new UndiciUpstream(dispatchers)))
-    .bind(
-      'pathProbe',
-      ['dispatchers', 'resolver', 'now'],
-      (each) => new DirectProbe(each.dispatchers, each.resolver, each.now),
+    .bind('links', ['log'], ({ log }) => wiring.closing(new WebSocketLinks(log)))
+    .bind('relayLinks', ['links'], ({ links }) => links)
+    .bind('relayTokens', ['journals', 'links'], ({ journals, links }) => new RelayTokens(journals, links))
+    .bind('relayed', ['links'], ({ links }) => wiring.closing(new RelayedDispatchers(links)))
+    .bind('upstream', ['dispatchers', 'relayed'], ({ dispatchers, relayed }) =>
+      wiring.closing(new UndiciUpstream(dispatchers, relayed)),
     )
+    .bind('pathProbe', ['dispatchers', 'resolver', 'links', 'now'], ({ dispatchers, resolver, links, now }) => {
+      const [direct, relayed] = [new DirectProbe(dispatchers, resolver, now), relayedProbe(links, now)];
+      return {
+        probe: (target) =>
+          target.relayId ? relayed(target.relayId, target.origin, target.timeouts.connectMs) : direct.probe(target),
+      };
+    })
     .bind(
       'cardSource',
-      ['dispatchers', 'limits'],
-      ({ dispatchers, limits }) => new HttpCardSource(dispatchers, limits),
+      ['dispatchers', 'relayed', 'limits'],
+      ({ dispatchers, relayed, limits }) => new HttpCardSource(dispatchers, relayed, limits),
     );
 }

@@ -28,6 +28,7 @@ export const registered = (fields = {}) => ({
   card: cardAt(HOME),
   cardUrl: at(HOME, '/card.json'),
   endpointUrl: null,
+  relayId: null,
   headers: [],
   isActive: true,
   tasks: 'private',

@@ -5,6 +5,7 @@ import { API_BASE, fillPath } from '../../../src/application/api/route.js';
 import { OPERATIONS, routes } from '../../../src/application/api/routes.js';
 import { call } from '../../support/a2a.js';
 import { browse, newConnection, startOAuthServer } from '../../support/credentials.js';
+import { newRelay } from '../../support/relay.js';
 import { expectRefusal, useScene } from '../../support/scene.js';
 
 // No token of this issuer is ever shown, so it is never dialled.
@@ -54,6 +55,7 @@ test('every route answers with the status and the reply that are described', asy
     asset: 'Key',
     connectionId: connection.id,
     folderKey: scene.folder,
+    relayId: (await newRelay(scene.admin)).id,
     slug: 'weather',
     identityId: user.id,
     tokenId: user.tokenId,
@@ -73,6 +75,8 @@ test('every route answers with the status and the reply that are described', asy
     createConnection: { name: 'Provider', kind: 'client-credentials', ...oauth.client },
     editConnection: { scope: 'all' },
     attachUserConnection: { connectionId: connection.id },
+    createRelay: { name: 'Plant', folderKeys: [scene.folder] },
+    editRelay: { folderKeys: [scene.folder] },
     createFolder: { name: 'Created' },
     renameFolder: { name: 'Renamed' },
     createUser: { name: 'Ada' },

@@ -5,6 +5,7 @@ import { CommandError } from '../command-error.js';
 import { commaList, repeated, wholeNumber } from '../command-group.js';
 import { readText, STDIN } from '../read-text.js';
 import { connectionIdOf } from './find-connection.js';
+import { findRelay } from './find-relay.js';
 import { guardrailsIn } from './guardrail-flags.js';
 import { editedHeaders, givenHeaders, type HeaderFlags } from './header-flags.js';
 import { rateLimitsOf, withRateLimitFlags, type RateLimitFlags } from './rate-limit-flags.js';
@@ -16,6 +17,7 @@ export interface AgentFlags extends HeaderFlags, RateLimitFlags {
   readonly card?: string;
   readonly endpointUrl?: string | false;
   readonly connection?: string | false;
+  readonly relay?: string | false;
   readonly approveSecrets?: string;
   readonly tasks?: string;
   readonly pushNotifications?: boolean;
@@ -42,6 +44,7 @@ export const withAgentFlags = (command: Command): Command =>
       .option('--header <Name:Value>', 'Header to send to the agent; may be repeated', repeated)
       .option('--header-file <file>', 'Name:Value lines, to keep secrets off the command line; - reads stdin', repeated)
       .option('--connection <connection>', 'Shared connection for callers who have none of their own, by name or id')
+      .option('--relay <relay>', 'Relay through which the agent is reached, by name or id')
       .option('--name <name>', "Display name (at first, the card's)")
       .option('--description <text>', "Description (at first, the card's)")
       .option('--endpoint-url <url>', 'Where to send calls, instead of the address in the card')
@@ -78,7 +81,7 @@ export async function changesOf(
   flags: AgentFlags,
   current: Current = { timeouts: {}, rateLimits: {} },
 ): Promise<Changes> {
-  const { card, guardrails, connection, headerFile = [], removeHeader = [] } = flags;
+  const { card, guardrails, connection, relay, headerFile = [], removeHeader = [] } = flags;
   if ([card, guardrails, ...headerFile].filter((path) => path === STDIN).length > 1) {
     throw new CommandError('Standard input can be read only once. Put the card, headers or guardrails in a file.');
   }
@@ -97,6 +100,7 @@ export async function changesOf(
         : connection === false
           ? null
           : undefined,
+    relayId: relay === false ? null : relay && (await findRelay(api, relay)).relayId,
     approveSecrets: flags.approveSecrets,
     tasks: flags.tasks,
     pushNotifications: flags.pushNotifications,

@@ -28,6 +28,7 @@ export const agentFields = (agent: ReplyOf<'getAgent'>): Record<string, Cell> =>
   'Rate limits': rateLimitsCell(agent.rateLimits),
   'Card source': agent.agentCardUrl === null ? 'pasted' : agent.agentCardUrl,
   Endpoints: agent.endpoints?.map(({ version, url }) => `${url} (${version})`),
+  Relay: agent.relayId,
   Headers: agent.headers?.map(({ name, ...header }) => `${name}:${secretCell(header)}`),
   Connection: agent.connectionId,
   Revision: agent.revision,

@@ -71,6 +71,7 @@ export function addAgentCommands(root: CommandGroup): void {
         '--approve-secrets <origins>',
         'Approve sending its assets and default connection to these, which must be all of its own',
       )
+      .option('--no-relay', 'Dial the agent directly')
       .option('--no-endpoint-url', 'Go back to the address in the card'),
     agent
       .command(

@@ -1,0 +1,137 @@
+import { EventEmitter, once } from 'node:events';
+import { createServer } from 'node:http';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Carrier, HEARTBEAT_MS } from '../../../src/adapters/relay/carrier.js';
+import { WebSocketLinks } from '../../../src/adapters/relay/websocket-links.js';
+import { eventually } from '../../support/call-bed.js';
+import { startMockAgent } from '../../support/mock-agent.js';
+import { connectRelay } from '../../support/relay.js';
+import { pour } from '../../support/wire.js';
+
+/** The gateway's end of a link in this process, the built client, and two servers of which it allows one. */
+async function link() {
+  const links = new WebSocketLinks({ info() {} });
+  const server = createServer((request) => links.accept(request, () => ({ _tag: 'Right', right: 'relay' })));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const [agent, other] = [await startMockAgent(), await startMockAgent()];
+  onTestFinished(() => Promise.all([links.close(), server.close(), agent.stop(), other.stop()]));
+  const client = await connectRelay(`http://127.0.0.1:${server.address().port}`, { token: 'any' }, [agent.origin]);
+  return { agent, other, client, open: (origin = agent.origin) => links.open('relay', origin, 20_000) };
+}
+
+const closed = (tunnel) => new Promise((resolve) => tunnel.resume().on('close', resolve));
+
+test('the client dials nothing but an origin on its list, as it is written there', async () => {
+  const { agent, other, open } = await link();
+  let dialled = 0;
+  for (const { server } of [agent, other]) server.on('connection', () => dialled++);
+  const { port } = new URL(agent.origin);
+  for (const origin of [
+    ...[other.origin, `https://${agent.host}`, `http://localhost:${port}`, `http://127.1:${port}`],
+    ...[`${agent.origin}@${other.host}`, `${other.origin}#${agent.origin}`, `${agent.origin}/`],
+  ]) {
+    expect(await open(origin), origin).toEqual({ cause: 'RelayRefusedOrigin' });
+  }
+  expect(dialled).toBe(0);
+});
+
+test('through an open tunnel, only plain requests for that origin reach the agent', async () => {
+  const { agent, other, open, client } = await link();
+  let received = '';
+  agent.server.on('connection', (socket) => socket.on('data', (bytes) => (received += bytes)));
+  const host = `host: ${agent.host}\r\n`;
+  for (const request of [
+    `GET / HTTP/1.1\r\nhost: ${other.host}\r\n\r\n`,
+    'GET / HTTP/1.1\r\n\r\n',
+    `GET / HTTP/1.0\r\n${host}\r\n`,
+    `GET ${other.origin}/ HTTP/1.1\r\n${host}\r\n`,
+    `CONNECT ${other.host} HTTP/1.1\r\n${host}\r\n`,
+    `DELETE / HTTP/1.1\r\n${host}\r\n`,
+    `GET / HTTP/1.1\r\n${host}connection: upgrade\r\nupgrade: websocket\r\n\r\n`,
+    `GET / HTTP/1.1\r\n${host}content-length: 2\r\n\r\n{}`,
+    `GET / HTTP/1.1\r\n${host}x: a\nhost: ${other.host}\r\n\r\n`,
+    `GET /a b HTTP/1.1\r\n${host}\r\n`,
+    `POST / HTTP/1.1\r\n${host}transfer-encoding: chunked\r\n\r\n0\r\n\r\n`,
+    `POST / HTTP/1.1\r\n${host}${'x: y\r\n'.repeat(3000)}transfer-encoding: chunked\r\n\r\n0\r\n\r\n`,
+    `POST / HTTP/1.1\r\n${host}content-length: 0\r\ncontent-length: 2\r\n\r\n{}`,
+    `POST / HTTP/1.1\r\n${host}expect: 100-continue\r\ncontent-length: 2\r\n\r\n{}`,
+    `GET / HTTP/1.1\r\n${host}x: ${'y'.repeat(2 * 1024 * 1024)}\r\n\r\n`,
+    'PING\r\n',
+  ]) {
+    const tunnel = await open();
+    tunnel.write(request);
+    await closed(tunnel);
+    expect(received, request.slice(0, 80)).toBe('');
+  }
+  await client.says('Refused a request');
+
+  const tunnel = await open();
+  tunnel.write(
+    `POST /rpc?a=%0d HTTP/1.1\r\n${host}Host: ${other.host}\r\nConnection: content-length\r\nX-Key: k\r\ncontent-length: 2\r\n\r\n{}`,
+  );
+  await once(tunnel, 'data');
+  expect(received).toBe(`POST /rpc?a=%0d HTTP/1.1\r\n${host}X-Key: k\r\ncontent-length: 2\r\n\r\n{}`);
+
+  // A tunnel that has been let through once is judged again, and a request hidden behind another is not sent.
+  received = '';
+  tunnel.write(`POST / HTTP/1.1\r\n${host}content-length: 2\r\n\r\n{}GET /hidden HTTP/1.1\r\n${host}\r\n`);
+  await closed(tunnel);
+  expect(received).not.toContain('hidden');
+});
+
+test('hundreds of tunnels that nobody reads leave room for the next', async () => {
+  const { agent, open } = await link();
+  const block = Buffer.alloc(256 * 1024);
+  agent.onGet = ({ url }, response) =>
+    pour(response, block, url === '/stalled' ? 4 : 64).done.then(() => response.end());
+  const get = async (path) => {
+    const tunnel = await open();
+    tunnel.write(`GET ${path} HTTP/1.1\r\nhost: ${agent.host}\r\n\r\n`);
+    await once(tunnel, 'readable');
+    return tunnel;
+  };
+  for (let count = 0; count < 250; count++) await get('/stalled');
+  let size = 0;
+  (await get('/read')).on('data', ({ length }) => (size += length)).resume();
+  await eventually(() => size).toBeGreaterThan(64 * block.length);
+});
+
+function fakeSocket() {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const socket = Object.assign(new EventEmitter(), {
+    ...{ isPaused: false, bufferedAmount: 0, ping: vi.fn(), pong: vi.fn(), terminate: vi.fn() },
+    pause: () => (socket.isPaused = true),
+    resume: () => (socket.isPaused = false),
+  });
+  return { socket, carrier: new Carrier(socket).on('error', () => {}) };
+}
+
+test('an idle link is kept busy, and a silent one is ended', () => {
+  const { socket, carrier } = fakeSocket();
+  socket.ping.mockImplementation(() => socket.emit('pong'));
+  vi.advanceTimersByTime(60_000);
+  expect([socket.ping.mock.calls.length, carrier.destroyed]).toEqual([12, false]);
+  socket.ping.mockReset();
+  vi.advanceTimersByTime(4 * HEARTBEAT_MS);
+  expect([socket.terminate.mock.calls.length, carrier.errored.message]).toEqual([1, 'the other end fell silent']);
+});
+
+test('a peer gets a share of each turn, and a bounded backlog, however small its messages', () => {
+  const { socket } = fakeSocket();
+  let [sent, most] = [0, 0];
+  for (let turn = 0; turn < 100; turn++) {
+    const before = sent;
+    for (; !socket.isPaused && sent < 1e6; sent++) socket.emit('message', Buffer.alloc(1));
+    most = Math.max(most, sent - before);
+    vi.advanceTimersByTime(1);
+  }
+  expect([most < 5000, sent < 50_000, socket.isPaused]).toEqual([true, true, true]);
+});
+
+test('pings are not answered while earlier answers lie unread', () => {
+  const { socket } = fakeSocket();
+  socket.pong.mockImplementation(() => socket.bufferedAmount++);
+  for (let count = 0; count < 10; count++) socket.emit('ping', Buffer.alloc(0));
+  expect(socket.pong).toHaveBeenCalledTimes(1);
+});

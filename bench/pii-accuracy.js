@@ -19,7 +19,7 @@ function sampleOf(line, index) {
   return { line: index + 1, text, entities, found };
 }
 
-const file = process.argv[2] ?? here('../test/fixtures/pii-labelled.jsonl');
+const file = process.argv[2] ?? here('pii-labelled.jsonl');
 const samples = new TextDecoder().decode(readFileSync(file)).split('\n').flatMap(sampleOf);
 const verdicts = samples.flatMap((sample) =>
   PERSONAL_DATA.map((entity) => ({

@@ -27,6 +27,7 @@ export async function recordFormat(directory) {
     headers: [{ name: 'X-Key' }, header('X-Asset', asset.reference)],
   });
   await attach(bob, agent, await newConnection(bob, folder, { ...client, personal: true }));
+  await admin.post('/relays', { name: 'Plant', folderKeys: [folder] });
   const { id: taskId } = (await call(agent.a2aUrl, alice.token)).body.result;
   const facts = {
     masterKey: readFileSync(join(store.dataDir, 'master.key'), 'utf8').trim(),

@@ -52,6 +52,8 @@ onEach(['sqlite', 'postgres'], (kind) => {
     expect(provider.calls[0].headers.authorization).toBe(`Basic ${btoa(`shared:${facts.clientSecret}`)}`);
     expect(codeOf(await call(a2aUrl, tokens.alice, saying('4111 1111 1111 1111')))).toBe('GUARDRAIL_BLOCKED');
 
+    expect((await admin.get('/relays')).body.items).toMatchObject([{ name: 'Plant' }]);
+
     const ada = talk((await admin.get(facts.deployment)).body, { token: tokens.alice });
     const { id } = await ada.say('third', { contextId: facts.contextId });
     expect([await ada.history(id), (await ada.list()).totalSize]).toEqual([

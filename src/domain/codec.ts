@@ -23,7 +23,8 @@ export function scalar<A>(expectation: string, schema: Keywords, read: (input: u
   return codec;
 }
 
-export const matching = <A extends string = string>(expectation: string, pattern: RegExp) =>
+/** Inside a struct, the compiler would otherwise take `A` from the context, as `any`. */
+export const matching = <A extends string = string>(expectation: string, pattern: RegExp): t.Type<NoInfer<A>> =>
   scalar(expectation, { type: 'string', pattern: pattern.source }, (input) =>
     typeof input === 'string' && pattern.test(input) ? (input as A) : undefined,
   );

@@ -25,9 +25,9 @@ const orNothing = <A>(looking: Promise<A>): Promise<A | undefined> =>
 /** A remote agent's slug goes first, since a deployment can also be named by its id. */
 export async function findEitherAgent(api: ApiClient, name: string) {
   const params = await findFolder(api);
-  const [deployment] = DeploymentId.is(name)
-    ? [{ id: name }]
-    : named((await orNothing(api.list('listDeployments', { params, ...searchFor(name) }))) ?? [], name);
+  const lookUp = async () =>
+    named((await orNothing(api.list('listDeployments', { params, ...searchFor(name) }))) ?? [], name).at(0);
+  const deployment: { id: string } | undefined = DeploymentId.is(name) ? { id: name } : await lookUp();
   const isRemote =
     !deployment || (Slug.is(name) && (await orNothing(api.send('getAgent', { params: { ...params, slug: name } }))));
   return isRemote ? findAgent(api, name, params) : { ...params, deploymentId: deployment.id };

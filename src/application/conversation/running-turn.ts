@@ -91,7 +91,9 @@ export class RunningTurn {
   async #store(fault: TurnFault | undefined): Promise<Either<Failure, Message | undefined>> {
     const { live, turnId, audience } = this;
     const { threads } = this.#scope;
-    let [reply, ending, values]: [Message | undefined, Ending | undefined, StoredValue[]] = [undefined, undefined, []];
+    let reply: Message | undefined;
+    let ending: Ending;
+    const values: StoredValue[] = [];
     if (fault) {
       ending = { type: 'TurnFailed', problem: fault.problem, wasRefused: fault.wasRefused, threads };
       if (!live.state.closed && audience.trace.outcome === 'OK') {
@@ -104,7 +106,8 @@ export class RunningTurn {
       const text = stringify(reply);
       await breathe(this.#size);
       const { content, value } = sealMessage(audience.services, live.taskId, text);
-      [ending, values] = [{ type: 'ReplyGiven', reply: content, threads }, [value]];
+      ending = { type: 'ReplyGiven', reply: content, threads };
+      values.push(value);
     }
     // It is recorded even if the caller's token has been revoked meanwhile.
     const stored = await live.execute(

@@ -3,7 +3,7 @@ import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import * as decide from '../../domain/deployment/decisions.js';
 import { endpointOf } from '../../domain/deployment/deployment.js';
-import { consentOf, type FolderDeployments } from '../../domain/deployment/folder-deployments.js';
+import { consentOf } from '../../domain/deployment/folder-deployments.js';
 import { originOf } from '../../domain/network/address.js';
 import { ifRevisionIs } from '../../domain/revisions.js';
 import { newId } from '../effects.js';
@@ -35,7 +35,7 @@ export const giveConsent: UseCase<'giveConsent', 'journals'> = (services) => (ca
   pipe(
     locateDeployment(services.journals, caller, request.params),
     TE.flatMap(({ folderKey, deployment: { id, revision } }) =>
-      services.journals.deployments.execute(folderKey, caller, (folder: FolderDeployments) => {
+      services.journals.deployments.execute(folderKey, caller, (folder) => {
         const deployment = folder.byId.get(id);
         if (!deployment) return E.left({ type: 'DeploymentNotFound' });
         // A release that was waiting ahead of this is not what the caller consents to.

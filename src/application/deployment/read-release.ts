@@ -80,7 +80,7 @@ function readRuntime(releasing: Releasing, given: Given, current: Runtime | unde
     return fail(invalidInput(`runtime.name must be a ${kind} that the operator has defined ${where}`));
   }
   const stored = current?.kind === kind ? current : undefined;
-  const { model = '', instructions = '' } = { ...stored, ...given };
+  const { model = stored?.model ?? '', instructions = stored?.instructions ?? '' } = given;
   return pipe(
     TE.Do,
     TE.bind('baseUrl', () => readBaseUrl(releasing, given.baseUrl, stored?.baseUrl)),

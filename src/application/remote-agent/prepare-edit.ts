@@ -82,6 +82,8 @@ export function prepareEdit(services: Pick<Services, EditNeeds>, caller: Caller,
     connectionId && connectionId !== agent?.connection?.id
       ? TE.fromEither(requireSharedConnection(services, caller, connectionId))
       : TE.right(undefined);
+  // An address that is given with another relay is sealed anew, which tells it from one that is merely kept.
+  const unmoved = relayId === undefined || relayId === agent?.relayId ? agent : undefined;
   const values = new AgentValues(services.sealed, draft.id);
   const field = <Given, Name extends keyof AgentEdit>(
     name: Name,
@@ -107,9 +109,9 @@ export function prepareEdit(services: Pick<Services, EditNeeds>, caller: Caller,
     TE.tapEither(({ card }) => refuseOwnAddress(services.publicUrl(), newEndpoints(draft, card))),
     TE.bind('fields', ({ card }) =>
       TE.sequenceSeqArray([
-        field('card', card, (given) => values.card(given, agent?.card)),
-        field('cardUrl', changes.pasted ? null : changes.cardUrl, (url) => values.address(url, agent?.cardUrl)),
-        field('endpointUrl', changes.endpointUrl, (url) => values.address(url, agent?.endpointUrl)),
+        field('card', card, (given) => values.card(given, unmoved?.card)),
+        field('cardUrl', changes.pasted ? null : changes.cardUrl, (url) => values.address(url, unmoved?.cardUrl)),
+        field('endpointUrl', changes.endpointUrl, (url) => values.address(url, unmoved?.endpointUrl)),
       ]),
     ),
     TE.map(({ settings, card, fields }) => ({

@@ -9,7 +9,7 @@ import type { AgentId, Slug } from '../names.js';
 import { thatChange } from '../revisions.js';
 import { credentialsFor, type Credentials, type CredentialsEdit } from './agent-credentials.js';
 import type { Header } from './headers.js';
-import { downgrades, eventsOfMove, newCallDestinations, newDestinations } from './moves.js';
+import { downgrades, eventsOfMove, mayKeepQueries, newCallDestinations, newDestinations } from './moves.js';
 import {
   callDestinations,
   cardDestinations,
@@ -98,6 +98,7 @@ export const editAgent =
     pipe(
       credentialsFor(credentialDestinations({ ...agent, ...edit }), agent, edit, editor),
       E.map((credentials) => ({ ...agent, ...behindNewRelay(edit, agent), ...edit, ...credentials })),
+      E.tap((after) => mayKeepQueries(editor, agent, after)),
       E.tap((after) => mayKeepKeys(editor, agent.guardrails, after.guardrails)),
       E.tap((after) => confirmedIfDowngraded(agent, after, confirmation)),
       E.tap((after) =>

@@ -1,7 +1,7 @@
 import { left, right, type Either } from 'fp-ts/lib/Either.js';
 import type { Editor } from '../credentials/approval.js';
 import { hidesNothing } from '../credentials/references.js';
-import type { Failure } from '../failure.js';
+import { invalidInput, type Failure } from '../failure.js';
 import type { Destination } from '../network/destination.js';
 import { thatChange } from '../revisions.js';
 import type { Header } from './headers.js';
@@ -30,6 +30,27 @@ export function maySend(editor: Editor, stored: readonly Header[], to: readonly 
   return destination !== undefined && unknown
     ? left({ type: 'SecretWouldMove', header: unknown.name, destination })
     : right(undefined);
+}
+
+/** The card's endpoints count under an override too, since lifting that is no move. */
+const queriesOf = ({ card, cardUrl, endpointUrl }: Location) =>
+  [
+    { field: 'agentCardUrl', query: cardUrl?.query },
+    { field: 'endpointUrl', query: endpointUrl?.query },
+    ...card.endpoints.map(({ address }) => ({ field: "the card's endpoint", query: address.query })),
+  ].flatMap(({ field, query }) => (query ? [{ field, id: query.id }] : []));
+
+/** A query may be a key. A new origin comes with its own, but a new relay would take the stored one elsewhere. */
+export function mayKeepQueries(editor: Editor, before: Location, after: Location): Either<Failure, void> {
+  if (after.relayId === before.relayId || editor.maySendSecrets) return right(undefined);
+  const stored = queriesOf(before).map(({ id }) => id);
+  const kept = queriesOf(after).find(({ id }) => stored.includes(id));
+  if (!kept) return right(undefined);
+  return left(
+    invalidInput(
+      `a change of relay would send the stored query of ${kept.field} somewhere new; give it again, or ask someone with Secrets.Send to make the change`,
+    ),
+  );
 }
 
 /** The plain http destinations that a card read over https has newly sent the agent's calls to. */

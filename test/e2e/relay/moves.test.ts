@@ -9,6 +9,7 @@ import {
   newConnection,
   startTokenEndpoint,
 } from '../../support/credentials.js';
+import { cardFor } from '../../support/mock-agent.js';
 import { connectRelay, newRelay } from '../../support/relay.js';
 import { expectRefusal } from '../../support/scene.js';
 
@@ -49,6 +50,27 @@ test("setting, changing or removing a relay does not take another's secret along
     }
   }
   expect(bed.upstream.gets).toEqual([]);
+});
+
+test("a change of relay does not take along a URL's query, which may be a key", async () => {
+  await online(east, west);
+  const withKey = (url) => `${url}?code=hidden`;
+  const endpoint = `${bed.upstream.origin}/rpc`;
+  for (const located of [
+    { endpointUrl: withKey(endpoint) },
+    { agentCardJson: cardFor(withKey(endpoint)) },
+    // Lifting the override would bring the card's endpoint into use.
+    { agentCardJson: cardFor(withKey(endpoint)), endpointUrl: endpoint },
+    { agentCardJson: undefined, agentCardUrl: withKey(bed.upstream.cardUrl) },
+  ]) {
+    const agent = await bed.newAgent({ ...located, headers: [], relayId: east.id });
+    const expectKept = (reply) => expectRefusal(reply, 400, 'INVALID_INPUT', 'query', 'Secrets.Send');
+    for (const relayId of [west.id, null]) expectKept(await developer.patch(agent.path, { relayId }));
+    await bed.edit(agent, { relayId: west.id });
+    expectKept(await developer.post(`${agent.path}/rollback`, { revision: 1, confirmOrigin: true }));
+    expect((await developer.patch(agent.path, { relayId: west.id, description: 'Unmoved' })).status).toBe(200);
+    expect((await developer.patch(agent.path, { relayId: east.id, ...located })).status).toBe(200);
+  }
 });
 
 test('a rollback to another relay, and an approval, must name the relay as well as the origin', async () => {

@@ -10,6 +10,9 @@ import { TunnelStream } from './tunnel-stream.js';
 /** The client's HTTP/2 library takes more than 33 resets a second for an attack, and would end the whole link. */
 const MAX_RESETS_A_SECOND = 25;
 
+/** More than a scheme, the longest name in the DNS and a port, so no client can dial it. */
+const MAX_ORIGIN_LENGTH = 300;
+
 const handshakes = new WebSocketServer({
   ...SOCKET_OPTIONS,
   noServer: true,
@@ -54,7 +57,7 @@ export class Link {
         (session: ClientHttp2Session) => session.destroyed || session.setLocalWindowSize(link.LINK_WINDOW_BYTES),
       )
       .on('remoteSettings', ({ maxConcurrentStreams = Infinity }: Settings) => (this.#capacity = maxConcurrentStreams))
-      .on('goaway', () => this.#retire())
+      .once('goaway', () => this.#retire())
       .on('error', (error: Error) => carrier.destroy(error))
       .on('close', () => carrier.destroy());
     carrier.on('close', () => {
@@ -82,7 +85,9 @@ export class Link {
 
   /** Resolves to undefined if the client gave no answer because it is leaving or gone. */
   open(origin: string, timeoutMs: number): Promise<TunnelStream | NoTunnel | undefined> {
-    const headers = { ':method': 'CONNECT', ':authority': new URL(origin).host, [link.TUNNEL_HEADERS.origin]: origin };
+    // HTTP/2 ends the whole link over headers that are too long, or too many authorities that it finds malformed.
+    if (origin.length > MAX_ORIGIN_LENGTH) return Promise.resolve({ cause: 'RelayRefusedOrigin' });
+    const headers = { ':method': 'CONNECT', ':authority': 'agent', [link.TUNNEL_HEADERS.origin]: origin };
     const stream = this.#session.request(headers);
     this.#streams.set(stream, undefined);
     return new Promise((resolve) => {

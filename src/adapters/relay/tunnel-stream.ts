@@ -4,6 +4,16 @@ import { TUNNEL_WINDOW_BYTES } from '../../domain/relay/link.js';
 
 const broken = () => new Error('the connection through the relay broke off');
 
+/** A whole HTTP/2 frame is this share of the largest message, so large bodies are not copied. */
+const MIN_SHARE_OF_MESSAGE = 1 / 16;
+
+/** Node hands out slices of the link's messages. A small one that waits for its reader would keep all of its message. */
+function detached(bytes: Buffer): Buffer {
+  if (bytes.length >= bytes.buffer.byteLength * MIN_SHARE_OF_MESSAGE) return bytes;
+  // Not from Buffer's pool, whose slabs would be kept in the same way.
+  return Buffer.allocUnsafeSlow(bytes.length).fill(bytes);
+}
+
 /**
  * A tunnel as a socket. Node's own stream can report a reset as an ordinary end, which would pass a broken reply off as
  * whole, so here anything but the agent's hanging up is an error.
@@ -23,6 +33,9 @@ export class TunnelStream extends Duplex {
     let hasEnded = false;
     // Whoever is given it may be a turn late in listening.
     this.on('error', () => undefined);
+    // Most of what waits does so in Node's stream, before any event tells of it.
+    const push = stream.push.bind(stream);
+    stream.push = (bytes: Buffer | null) => push(bytes && detached(bytes));
     stream
       .pause()
       .on('data', (bytes: Buffer) => this.destroyed || this.push(bytes) || stream.pause())

@@ -5,7 +5,7 @@ export const LINK_PATH = '/relay_/link';
 export const LINK_PROTOCOL = 'gatehouse-relay.v1';
 
 export const TUNNEL_HEADERS = {
-  /** In the request. The authority alone would not say whether to use TLS. */
+  /** In the request. Its authority means nothing. */
   origin: 'tunnel-origin',
   /** With `unreachable`: the step of dialling that failed, and the system's code for why. */
   step: 'tunnel-step',

@@ -1,22 +1,31 @@
 import { EventEmitter, once } from 'node:events';
 import { createServer } from 'node:http';
+import { createServer as createHttp2Server } from 'node:http2';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { WebSocket } from 'ws';
 import { Carrier, HEARTBEAT_MS } from '../../../src/adapters/relay/carrier.js';
 import { WebSocketLinks } from '../../../src/adapters/relay/websocket-links.js';
+import { LINK_PROTOCOL } from '../../../src/domain/relay/link.js';
 import { eventually } from '../../support/call-bed.js';
 import { startMockAgent } from '../../support/mock-agent.js';
 import { connectRelay } from '../../support/relay.js';
 import { pour } from '../../support/wire.js';
 
-/** The gateway's end of a link in this process, the built client, and two servers of which it allows one. */
-async function link() {
+/** The gateway's end of links, in this process. */
+async function gatewayEnd() {
   const links = new WebSocketLinks({ info() {} });
   const server = createServer((request) => links.accept(request, () => ({ _tag: 'Right', right: 'relay' })));
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const [agent, other] = [await startMockAgent(), await startMockAgent()];
-  onTestFinished(() => Promise.all([links.close(), server.close(), agent.stop(), other.stop()]));
-  const client = await connectRelay(`http://127.0.0.1:${server.address().port}`, { token: 'any' }, [agent.origin]);
-  return { agent, other, client, open: (origin = agent.origin) => links.open('relay', origin, 20_000) };
+  onTestFinished(() => void (links.close(), server.close()));
+  return { url: `http://127.0.0.1:${server.address().port}`, open: (origin) => links.open('relay', origin, 20_000) };
+}
+
+/** A link to the built client, and two servers of which it allows one. */
+async function link() {
+  const [{ url, open }, agent, other] = [await gatewayEnd(), await startMockAgent(), await startMockAgent()];
+  onTestFinished(() => Promise.all([agent.stop(), other.stop()]));
+  const client = await connectRelay(url, { token: 'any' }, [agent.origin]);
+  return { agent, other, client, open: (origin = agent.origin) => open(origin) };
 }
 
 const closed = (tunnel) => new Promise((resolve) => tunnel.resume().on('close', resolve));
@@ -33,6 +42,16 @@ test('the client dials nothing but an origin on its list, as it is written there
     expect(await open(origin), origin).toEqual({ cause: 'RelayRefusedOrigin' });
   }
   expect(dialled).toBe(0);
+});
+
+test("no agent's address, however odd, harms the link that others share", async () => {
+  const { open } = await link();
+  const bystander = await open();
+  const long = new URL(`http://${'㌖㌖.'.repeat(2700)}invalid`).origin;
+  for (const origin of [long, ...Array(1100).fill('http://a{b}.invalid')]) {
+    expect(await open(origin)).toEqual({ cause: 'RelayRefusedOrigin' });
+  }
+  expect([bystander.destroyed, bystander.isRetired]).toEqual([false, false]);
 });
 
 test('through an open tunnel, only plain requests for that origin reach the agent', async () => {
@@ -94,6 +113,44 @@ test('hundreds of tunnels that nobody reads leave room for the next', async () =
   let size = 0;
   (await get('/read')).on('data', ({ length }) => (size += length)).resume();
   await eventually(() => size).toBeGreaterThan(64 * block.length);
+});
+
+test('small pieces that wait for their reader do not keep the large messages that they came in', async () => {
+  const { agent, open } = await link();
+  const sockets = {};
+  agent.onGet = ({ url }, { socket }) => (sockets[url] = socket);
+  const [trickle, flood] = [await open(), await open()];
+  trickle.write(`GET /trickle HTTP/1.1\r\nhost: ${agent.host}\r\n\r\n`);
+  flood.resume().write(`GET /flood HTTP/1.1\r\nhost: ${agent.host}\r\n\r\n`);
+  await eventually(() => Object.keys(sockets)).toHaveLength(2);
+
+  const [event, block] = ['an event', Buffer.alloc(256 * 1024)];
+  let [text, kept] = ['', 0];
+  trickle.on('data', (bytes) => ([text, kept] = [text + bytes, kept + bytes.buffer.byteLength]));
+  for (let count = 0; count < 200; count++) {
+    sockets['/trickle'].write(event);
+    await new Promise((resolve) => sockets['/flood'].write(block, resolve));
+  }
+  await eventually(() => text).toBe(event.repeat(200));
+  expect(kept).toBeLessThanOrEqual(16 * text.length);
+});
+
+test('a client that keeps saying that it is leaving has its tunnels gone through once', async () => {
+  const { url, open } = await gatewayEnd();
+  const [socket, client] = [new WebSocket(url, LINK_PROTOCOL), createHttp2Server()];
+  socket.on('open', () => client.emit('connection', new Carrier(socket)));
+  await once(socket, 'open');
+  const opening = open(url);
+  const [stream] = await once(client, 'stream');
+  stream.on('error', () => {}).respond({ ':status': 200 });
+  const retired = vi.fn();
+  const tunnel = (await opening).on('retire', retired);
+
+  for (let count = 0; count < 3; count++) stream.session.goaway();
+  stream.write('after them');
+  tunnel.write('a request');
+  await once(tunnel, 'data');
+  expect(retired).toHaveBeenCalledTimes(1);
 });
 
 function fakeSocket() {

@@ -36,9 +36,9 @@ export class IndexCheck {
     return this.#differsAt === undefined;
   }
 
-  /** Where the log has lost an event, the index may still know which. `events` is how many were read. */
-  async clue(events: number): Promise<string> {
-    const [entry] = await this.store.entries((this.#differsAt ?? events + 1) - 1, 1);
+  /** Where the log has lost an event, the index may still know which. `indexed` is how many of its entries were passed. */
+  async clue(indexed: number): Promise<string> {
+    const [entry] = await this.store.entries((this.#differsAt ?? indexed + 1) - 1, 1);
     if (!entry) return '';
     return `. The index, which is not signed, points to event ${entry.revision} of stream ${entry.stream} (${entry.type})`;
   }

@@ -30,7 +30,7 @@ function unexcused({ caveats, marks, values }: Verification, witnesses: readonly
 async function faultOfPass(pass: Verification): Promise<Fault | undefined> {
   const found = await pass.run();
   if (found?.kind !== 'loss') return found;
-  return { ...found, detail: found.detail + (await pass.index.clue(pass.ledger.events)) };
+  return { ...found, detail: found.detail + (await pass.index.clue(pass.ledger.indexed)) };
 }
 
 export const notOurs = ({ at }: Checkpoint): string =>

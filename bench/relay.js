@@ -41,15 +41,35 @@ async function rates(direct, relayed, client, { only, ...timing }) {
   }
 }
 
-async function stalledReader(relayed, client, seconds) {
-  const latency = async () => median((await load(relayed, send(), { connections: 1, seconds })).latencies);
-  const resident = () => [relayed.pid, client.pid].map((pid) => residentBytes(pid));
-  await load(relayed, send(), { connections: 8, seconds: 3 * seconds });
-  const alone = await latency();
-
-  const [before, reader] = [resident(), new Client(relayed.origin)];
+async function stall(relayed) {
+  const reader = new Client(relayed.origin);
   const { body } = await reader.request(optionsFor(relayed, trigger('huge'), 0));
-  const beside = await latency();
+  return { reader, body };
+}
+
+/** In alternating rounds, since the machine drifts by more than the difference. */
+async function latencyBeside(relayed, { rounds, seconds }) {
+  const latency = async () => median((await load(relayed, send(), { connections: 1, seconds })).latencies);
+  const [alone, beside] = [[], []];
+  for (let round = 0; round < rounds; round++) {
+    alone.push(await latency());
+    const { reader, body } = await stall(relayed);
+    beside.push(await latency());
+    body.on('error', () => {});
+    await reader.destroy();
+  }
+  table('Median milliseconds of a small call on the same link', ['Alone', 'Beside a stalled reader'])(
+    [alone, beside].map((times) => median(times).toFixed(3)),
+  );
+}
+
+async function stalledReader(relayed, client, seconds) {
+  const resident = () => [relayed.pid, client.pid].map((pid) => residentBytes(pid));
+  await load(relayed, send(), { connections: 8, seconds: 4 * seconds });
+
+  const before = resident();
+  const { reader, body } = await stall(relayed);
+  await load(relayed, send(), { connections: 1, seconds });
   const stalled = resident();
   let [received, peaks] = [0, stalled];
   for await (const chunk of body) {
@@ -67,9 +87,6 @@ async function stalledReader(relayed, client, seconds) {
   ]);
   row(['While its reader is stalled', ...growth(stalled)]);
   row(['At most, as it is then read', ...growth(peaks)]);
-  table('Median milliseconds of a small call on the same link', ['Alone', 'Beside the stalled reader'])(
-    [alone, beside].map((ms) => ms.toFixed(3)),
-  );
 }
 
 /** One gateway, with as many agents behind a relay as it dials directly. */
@@ -90,6 +107,7 @@ export async function relay(agent, timing) {
   await direct.start();
   client = await startClient(direct, agent, token);
   await stalledReader({ ...direct, paths }, client, timing.seconds);
+  await latencyBeside({ ...direct, paths }, timing);
   await client.stop();
   await direct.stop();
 }

@@ -1,24 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isLeft } from 'fp-ts/lib/Either.js';
-import { hashOfToken, newToken } from '../application/access/authenticate.js';
-import { fromStore } from '../application/effects.js';
-import { bootstrap } from '../application/installation/bootstrap.js';
-import { finishRemovals } from '../application/remote-agent/remove-agent.js';
-import type { Services } from '../application/services.js';
-import type { Failure } from '../domain/failure.js';
-import type { Secret } from '../domain/secret.js';
-import { compose, SERVICES, type Adapters } from './composition/compose.js';
-import { TRACE_SERVICES } from './composition/traces.js';
 import { createHttpServer, listen } from './http-server.js';
-import type { Settings } from './settings/settings.js';
-import { orRefuseToStart } from './startup-error.js';
+import { openCore, type CoreOptions } from './open-core.js';
 
-export interface GatewayOptions {
-  readonly settings: Settings;
-  readonly adapters?: Partial<Adapters>;
-  /** Told the first administrator's token as soon as it exists, unless the settings supplied it. */
-  readonly onAdminToken?: (token: Secret) => void;
-}
+export type GatewayOptions = Omit<CoreOptions, 'publicUrl'>;
 
 export interface Gateway {
   /** Where it listens. */
@@ -33,68 +17,26 @@ export interface Gateway {
 /** After the calls have ended: time for their last bytes, and for management requests under way. */
 const LAST_WORDS_MS = 2000;
 
-function logChanges({ journals, log }: Services): void {
-  for (const journal of Object.values(journals)) {
-    journal.subscribe(({ envelope: { type, entity, actor, correlationId } }) =>
-      log.info({ traceId: correlationId, subject: entity.id, actor: actor.name }, type),
-    );
-  }
-}
-
-async function begin(services: Services, { settings, onAdminToken }: GatewayOptions): Promise<void> {
-  await orRefuseToStart(finishRemovals(services));
-  const token = settings.adminToken ?? newToken();
-  const outcome = await orRefuseToStart(bootstrap(services, token));
-  if (outcome === 'created' && !settings.adminToken) onAdminToken?.(token);
-  if (settings.adminToken && !services.directory.principal(hashOfToken(token))) {
-    services.log.warn({}, 'GATEHOUSE_ADMIN_TOKEN counts only on a first start, and this one is not a known token');
-  }
-  await orRefuseToStart(services.follower.catchUp({ sign: true }));
-  services.follower.start(settings.checkpointInterval);
-  logChanges(services);
-  services.eraser.start();
-}
-
 /** Opens the stores, replays the configuration and starts listening. */
 export async function createGateway(options: GatewayOptions): Promise<Gateway> {
-  const { settings, adapters } = options;
+  const { settings } = options;
   let url = '';
   let closing: Promise<void> | undefined;
-  const wiring = compose(settings, { access: 'create', adapters, publicUrl: () => settings.publicUrl ?? url });
+  const publicUrl = (): string => settings.publicUrl ?? url;
+  const core = await openCore({ ...options, publicUrl });
   try {
-    // Whatever listens to the journals must be there before they are folded. The files of traces and task owners
-    // are opened only after that, so that a history which is refused leaves them as they were.
-    const late: readonly string[] = [...TRACE_SERVICES, 'taskOwners'];
-    const early = await wiring.get(SERVICES.filter((name) => !late.includes(name)));
-    await orRefuseToStart(early.follower.open());
-    const { backend, links, ...services } = await wiring.get(['traces', ...SERVICES, 'backend', 'links']);
-    await begin(services, options);
-
-    const unreadiness = async (): Promise<Failure | undefined> => {
-      if (closing) return { type: 'ShuttingDown' };
-      const head = await fromStore(() => services.eventStore.head())();
-      return isLeft(head) ? head.left : undefined;
-    };
-    const { app } = await createHttpServer(settings, {
-      services,
-      corsOrigins: settings.corsOrigins,
-      unreadiness,
-      acceptLink: (...given) => links.accept(...given),
-    });
+    const { app } = await createHttpServer(settings, core.http);
     url = await listen(app, settings);
 
     const close = async (): Promise<void> => {
-      await services.openCalls.drain(settings.shutdownGrace);
-      // Not sooner, since open calls may need them; nor later, since the server would wait for them.
-      links.close();
+      await core.drain();
       await Promise.race([app.close(), sleep(LAST_WORDS_MS, undefined, { ref: false })]);
       app.server.closeAllConnections();
-      await wiring.close();
+      await core.close();
     };
-    const mustStop = backend.lockLost ?? new Promise<never>(() => undefined);
-    return { url, publicUrl: services.publicUrl(), mustStop, close: () => (closing ??= close()) };
+    return { url, publicUrl: publicUrl(), mustStop: core.mustStop, close: () => (closing ??= close()) };
   } catch (error) {
-    await wiring.close().catch(() => undefined);
+    await core.close().catch(() => undefined);
     throw error;
   }
 }

@@ -22,7 +22,7 @@ function refusalOf(name: string, { format, encoding }: Found): Error | undefined
 }
 
 /** The schema `gatehouse` of a PostgreSQL database. `name` is the URL as messages may show it. */
-export async function openPostgres(url: string, name: string, access: Access): Promise<Backend> {
+export async function openPostgres(url: string, name: string, access: Access, _: { isNode?: boolean } = {}): Promise<Backend> {
   const [pool, lock] = [openPool(url), new ServerLock(url)];
   const close = () => pool.end().finally(() => lock.release());
   const unreachable = (error: unknown): never => {

@@ -11,8 +11,9 @@ import { bindConversations, CONVERSATION_SERVICES, type ConversationAdapters } f
 import { bindExternalStores } from './external-stores.js';
 import { bindGuardrails, GUARDRAIL_SERVICES } from './guardrails.js';
 import { bindNetwork, NETWORK_SERVICES, type NetworkAdapters, type NetworkParts } from './network.js';
+import { bindNodes, NODE_SERVICES, type NodeParts } from './nodes.js';
 import { bindHistory, HISTORY_SERVICES } from './history.js';
-import { bindStores, type StoreAccess, type StoreAdapters, type StoreParts } from './stores.js';
+import { bindStores, mayCreate, type StoreAccess, type StoreAdapters, type StoreParts } from './stores.js';
 import { bindTraces, TRACE_SERVICES } from './traces.js';
 
 /** The parts that an embedder or a test may replace. */
@@ -21,7 +22,7 @@ export interface Adapters
   readonly externalStores: ExternalStores;
 }
 
-export interface Parts extends Services, Adapters, StoreParts, NetworkParts {
+export interface Parts extends Services, Adapters, StoreParts, NetworkParts, NodeParts {
   readonly settings: Settings;
 }
 
@@ -31,6 +32,7 @@ export const SERVICES = [
   'publicUrl',
   'now',
   'log',
+  ...NODE_SERVICES,
   ...HISTORY_SERVICES,
   ...NETWORK_SERVICES,
   ...ACCESS_SERVICES,
@@ -67,7 +69,8 @@ export function compose(
     .bind('now', [], () => () => Date.now())
     .bind('log', [], () => pino({ level: settings.logLevel, base: null }, process.stderr));
   bindStores(wiring, settings, access);
-  bindHistory(wiring, settings, { isInDatabase: !adapters.sealedStore, mayCreate: access === 'create' });
+  bindHistory(wiring, settings, { isInDatabase: !adapters.sealedStore, mayCreate: mayCreate(access) });
+  bindNodes(wiring, access);
   bindNetwork(wiring, settings);
   bindAccess(wiring);
   bindExternalStores(wiring);

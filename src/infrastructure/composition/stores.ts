@@ -29,20 +29,25 @@ export interface StoreParts extends StoreAdapters {
   readonly backend: Backend;
 }
 
-/** `create` is `change` that also takes a place where there is nothing yet. */
-export type StoreAccess = Access | 'create';
+/**
+ * `create` is `change` that also takes a place where there is nothing yet. `serve` is the same for a server, which may
+ * share PostgreSQL with other nodes.
+ */
+export type StoreAccess = Access | 'create' | 'serve';
+
+export const mayCreate = (access: StoreAccess) => access === 'create' || access === 'serve';
 
 async function openBackend({ database, dataDir, minFreeBytes }: Settings, wanted: StoreAccess): Promise<Backend> {
-  const access = wanted === 'create' ? 'change' : wanted;
+  const access = mayCreate(wanted) ? 'change' : wanted;
   const nothingIn = (place: string) => new StartupError(`There is no Gatehouse data in ${place}`);
   if (!database) {
     const { holdsInstallation, openSqlite } = await import('../../adapters/sql/sqlite/sqlite-backend.js');
-    if (wanted !== 'create' && !holdsInstallation(dataDir)) throw nothingIn(dataDir);
+    if (!mayCreate(wanted) && !holdsInstallation(dataDir)) throw nothingIn(dataDir);
     return openSqlite(dataDir, access, minFreeBytes);
   }
   const { openPostgres } = await import('../../adapters/sql/postgres/postgres-backend.js');
-  const backend = await openPostgres(database.url.reveal(), database.shown, access);
-  if (wanted === 'create' || !backend.wasBlank) return backend;
+  const backend = await openPostgres(database.url.reveal(), database.shown, access, { isNode: wanted === 'serve' });
+  if (mayCreate(wanted) || !backend.wasBlank) return backend;
   await backend.close();
   throw nothingIn(database.shown);
 }

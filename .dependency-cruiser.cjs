@@ -1,5 +1,6 @@
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
 const packages = (...names) => `^node_modules/(${names.join('|')})/`;
+const CONSOLE = '^src/adapters/console/';
 
 module.exports = {
   forbidden: [
@@ -31,7 +32,13 @@ module.exports = {
       { path: '^src/adapters/', pathNot: '^src/adapters/$1/' },
     ),
     rule('only-infrastructure-knows-inversify', { pathNot: '^src/infrastructure/' }, { path: packages('inversify') }),
-    rule('no-development-packages', { path: '^src/' }, { dependencyTypes: ['npm-dev'] }),
+    rule(
+      'console-knows-only-the-api',
+      { path: CONSOLE },
+      { pathNot: [CONSOLE, '^src/(domain|application/api)/', '^node_modules/'] },
+    ),
+    // The console's packages are bundled into it.
+    rule('no-development-packages', { path: '^src/', pathNot: CONSOLE }, { dependencyTypes: ['npm-dev'] }),
     rule('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
   ],
   options: {

@@ -14,15 +14,19 @@ function run(command) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
-  run('npm ci --include=dev --no-audit --no-fund --loglevel=error');
+// npm runs `prepare` when it has just installed, and would run it again at the end of this install.
+const isInstalled = process.env.npm_lifecycle_event === 'prepare';
+if (!isInstalled && changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
+  run('npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error');
 }
 
 const sources = readdirSync('src', { recursive: true }).map((file) => join('src', file));
 const builtAt = changedAt('dist/.built');
-if (process.argv.includes('--rebuild') || ['tsconfig.json', ...sources].some((file) => changedAt(file) > builtAt)) {
+const inputs = ['tsconfig.json', 'package-lock.json', 'scripts/build-console.js', ...sources];
+if (process.argv.includes('--rebuild') || inputs.some((file) => changedAt(file) > builtAt)) {
   console.error('Building Gatehouse…');
   rmSync('dist', { recursive: true, force: true });
   run('node node_modules/typescript/bin/tsc');
+  run('node scripts/build-console.js');
   writeFileSync('dist/.built', '');
 }

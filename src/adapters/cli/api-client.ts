@@ -1,54 +1,18 @@
 import type { IncomingMessage } from 'node:http';
-import type { Download } from '../../application/api/download.js';
+import { queryString } from '../../application/api/client.js';
+import type { AnyInput, Downloading, Input, ItemOf, Listing, Page } from '../../application/api/client.js';
 import { Problem } from '../../application/api/error-bodies.js';
 import { API_BASE, type Route } from '../../application/api/route.js';
-import { routes, type Operation, type ReplyOf, type RequestOf } from '../../application/api/routes.js';
+import { routes, type Operation, type ReplyOf } from '../../application/api/routes.js';
 import { CommandError } from './command-error.js';
 import { notGatehouse, pathTo, readJson, send, succeeded } from './http.js';
 import { refusal } from './refusal.js';
 import type { Target } from './target.js';
 import type { Terminal } from './terminal.js';
 
-/** A decoded type as it is before decoding. The server judges the values, so a client need not brand them. */
-export type Unchecked<T> = T extends string ? string : T extends object ? { [K in keyof T]: Unchecked<T[K]> } : T;
-
-/** Optional where the route can do without it. */
-type Part<Key extends string, T> = undefined extends T
-  ? Partial<Record<Key, T>>
-  : Partial<T> extends T
-    ? Partial<Record<Key, T>>
-    : Record<Key, T>;
-
-type Input<Name extends Operation, Request = Unchecked<RequestOf<Name>>> = {
-  [Key in keyof Request & string]: (part: Part<Key, Request[Key]>) => void;
-}[keyof Request & string] extends (parts: infer Parts) => void
-  ? Parts
-  : never;
-
-interface AnyInput {
-  readonly params?: Readonly<Record<string, string>>;
-  readonly query?: Readonly<Record<string, string | number | undefined>>;
-  readonly body?: unknown;
-  readonly ifMatch?: number;
-}
-
-interface Page<Item> {
-  readonly items: readonly Item[];
-  readonly nextCursor: string | null;
-}
-type Listing = { [Name in Operation]: ReplyOf<Name> extends Page<unknown> ? Name : never }[Operation];
-export type ItemOf<Name extends Listing> = ReplyOf<Name> extends Page<infer Item> ? Item : never;
-
-type Downloading = { [Name in Operation]: ReplyOf<Name> extends Download ? Name : never }[Operation];
+export type { ItemOf, Unchecked } from '../../application/api/client.js';
 
 const PAGE_SIZE = 1000;
-
-function queryString(query: AnyInput['query'] = {}): string {
-  const given = Object.entries(query).flatMap(([name, value]) =>
-    value === undefined ? [] : `${name}=${encodeURIComponent(value)}`,
-  );
-  return given.length > 0 ? `?${given.join('&')}` : '';
-}
 
 /** The management API. Its operations, and the types of their requests and replies, come from the route table. */
 export class ApiClient {

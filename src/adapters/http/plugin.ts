@@ -8,6 +8,7 @@ import { invalidInput, type Failure } from '../../domain/failure.js';
 import { a2aRoutes } from './a2a-routes.js';
 import { sendProblem, sendRpcError } from './answers.js';
 import { callbackRoute } from './callback-route.js';
+import { consoleRoutes } from './console-routes.js';
 import { identityRoutes } from './identity-routes.js';
 import { linkRoute, type AcceptLink } from './link-route.js';
 import { managementRoutes } from './management-routes.js';
@@ -21,6 +22,8 @@ export interface HttpOptions {
   /** Why the gateway should get no traffic at the moment, if it should not. */
   readonly unreadiness: () => Promise<Failure | undefined>;
   readonly acceptLink: AcceptLink;
+  /** For a host application that has its own page at `/`. */
+  readonly withoutConsole?: boolean;
 }
 
 const isForAgents = (path = ''): boolean => path.includes('/agenthub_/a2a/');
@@ -71,6 +74,7 @@ export const gatehouseHttp: FastifyPluginAsync<HttpOptions> = async (app, option
   callbackRoute(app, services);
   uipathRoutes(app, services);
   await app.register(identityRoutes, { services });
+  if (!options.withoutConsole) await app.register(consoleRoutes, { services });
   await app.register((scope, _, done) => {
     managementRoutes(scope, services);
     done();

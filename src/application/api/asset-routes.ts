@@ -1,7 +1,6 @@
 import * as t from 'io-ts';
 import { integer, listOf, oneOf, scalar, struct } from '../../domain/codec.js';
 import { ASSET_TYPES, AssetName, type AssetType } from '../../domain/credentials/asset.js';
-import { isObject } from '../../domain/json/parse.js';
 import { Description } from './agent-routes.js';
 import { pageOf, revised, SearchQuery, textOfUpTo } from './common.js';
 import type { Route } from './route.js';
@@ -9,7 +8,7 @@ import type { Route } from './route.js';
 const Text = textOfUpTo(16 * 1024);
 const Login = struct({ username: Text, password: Text });
 const Pairs = scalar('an object of up to 100 texts', { type: 'object' }, (input) =>
-  isObject(input) && listOf(Text, 100).validate(Object.values(input), [])._tag === 'Right' ? input : undefined,
+  t.UnknownRecord.is(input) && listOf(Text, 100).validate(Object.values(input), [])._tag === 'Right' ? input : undefined,
 );
 const holding = (value: t.Mixed) => struct({ value });
 

@@ -1,24 +1,23 @@
 import * as t from 'io-ts';
-import { struct } from '../../domain/codec.js';
+import { listOf, struct } from '../../domain/codec.js';
 import type { Failure } from '../../domain/failure.js';
 import { describeFailure } from './errors.js';
 
 /** RFC 9457 problem details. */
-export const Problem = struct({
-  type: t.string,
-  title: t.string,
-  status: t.number,
-  detail: t.string,
-  code: t.string,
-  traceId: t.string,
-});
+export const Problem = struct(
+  { type: t.string, title: t.string, status: t.number, detail: t.string, code: t.string, traceId: t.string },
+  /** What to give as confirmOrigin or approveSecrets, if that is what the request lacks. */
+  { destinations: listOf(t.string) },
+);
 export type Problem = t.TypeOf<typeof Problem>;
 
 export function problemOf(failure: Failure, traceId: string): Problem {
   const { status, code, message } = describeFailure(failure);
   const words = code.toLowerCase().split('_');
   const title = code.charAt(0) + words.join(' ').slice(1);
-  return { type: `urn:gatehouse:error:${words.join('-')}`, title, status, detail: message, code, traceId };
+  const problem = { type: `urn:gatehouse:error:${words.join('-')}`, title, status, detail: message, code, traceId };
+  if (failure.type === 'OriginUnconfirmed') return { ...problem, destinations: failure.to };
+  return failure.type === 'ApprovalIncomplete' ? { ...problem, destinations: failure.destinations } : problem;
 }
 
 /** `rpcId` is already JSON, so that a number keeps every digit. The data has 1.0's form, which 0.3 allows too. */

@@ -1,0 +1,100 @@
+import { useId, type ReactNode } from 'react';
+import { Field } from './fields.js';
+import type { Bound } from './form.js';
+
+export interface Option<Value extends string = string> {
+  readonly value: Value;
+  readonly label: string;
+  readonly hint?: ReactNode;
+  readonly disabled?: boolean;
+}
+
+export const optionsOf = <Value extends string>(labels: Readonly<Record<Value, string>>): Option<Value>[] =>
+  (Object.keys(labels) as Value[]).map((value) => ({ value, label: labels[value] }));
+
+interface Choice<Value extends string> {
+  readonly label: string;
+  readonly hint?: ReactNode;
+  readonly options: readonly Option<NoInfer<Value>>[];
+}
+
+export function Select<Value extends string>(
+  props: Choice<Value> & Bound<Value> & { required?: boolean; disabled?: boolean },
+) {
+  const { label, hint, options, onChange, ...select } = props;
+  return (
+    <Field label={label} hint={hint}>
+      {(ids) => (
+        <select {...ids} {...select} onChange={({ target }) => onChange(target.value as Value)}>
+          {options.map(({ value, label, disabled }) => (
+            <option key={value} value={value} disabled={disabled}>
+              {label}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
+  );
+}
+
+/** A few choices side by side, of which one is always taken. */
+export function Segments<Value extends string>({ label, options, value, onChange }: Choice<Value> & Bound<Value>) {
+  const name = useId();
+  return (
+    <div className="segments" role="radiogroup" aria-label={label}>
+      {options.map((option) => (
+        <label key={option.value}>
+          <input
+            type="radio"
+            name={name}
+            checked={option.value === value}
+            disabled={option.disabled}
+            onChange={() => onChange(option.value)}
+          />
+          {option.label}
+        </label>
+      ))}
+    </div>
+  );
+}
+
+export function Checkbox({ label, hint, disabled, value, onChange }: Omit<Option, 'value'> & Bound<boolean>) {
+  const id = useId();
+  return (
+    <div className="checkbox">
+      <input
+        id={id}
+        type="checkbox"
+        aria-describedby={hint ? `${id}hint` : undefined}
+        checked={value}
+        disabled={disabled}
+        onChange={({ target }) => onChange(target.checked)}
+      />
+      <label htmlFor={id}>{label}</label>
+      {hint && <small id={`${id}hint`}>{hint}</small>}
+    </div>
+  );
+}
+
+/** Values that are chosen but not on offer stay chosen. */
+export function Checklist<Value extends string>(
+  props: Choice<Value> & Bound<readonly Value[]> & { inColumns?: boolean },
+) {
+  const { label, hint, options, value: chosen, onChange, inColumns } = props;
+  return (
+    <fieldset className="field">
+      <legend>{label}</legend>
+      <div className="checklist" data-columns={inColumns}>
+        {options.map(({ value, ...option }) => (
+          <Checkbox
+            key={value}
+            {...option}
+            value={chosen.includes(value)}
+            onChange={(isOn) => onChange(isOn ? [...chosen, value] : chosen.filter((each) => each !== value))}
+          />
+        ))}
+      </div>
+      {hint && <small>{hint}</small>}
+    </fieldset>
+  );
+}

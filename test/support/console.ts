@@ -1,0 +1,68 @@
+import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { inspect, launchBrowser, newPage, signIn } from './browser.js';
+import { startGateway } from './gateway.js';
+
+export { hasBrowser } from './browser.js';
+
+/**
+ * One gateway and one browser for the tests of a `describe`. A test fails if a page that it opened threw an error or
+ * broke its content security policy. `options` are those of `startGateway`, or a function that gives them.
+ */
+export function consoleBed(options = {}) {
+  const pages = [];
+  const bed = {
+    gateway: undefined,
+    browser: undefined,
+    async newPage(contextOptions = {}) {
+      pages.push(await newPage(bed.browser, contextOptions));
+      return pages.at(-1);
+    },
+    /** The console at `place`, such as `/folders/KEY/agents`, signed in with the token. */
+    async open(place = '/', token = bed.gateway.adminToken) {
+      const page = await bed.newPage();
+      await signIn(page, bed.gateway.url, token, place);
+      return page;
+    },
+  };
+  beforeAll(async () => {
+    bed.browser = await launchBrowser();
+    bed.gateway = await startGateway(typeof options === 'function' ? await options() : options);
+  });
+  afterEach(async () => {
+    const used = pages.splice(0);
+    await Promise.all(used.map((page) => page.context().close()));
+    expect(used.flatMap(({ faults }) => faults)).toEqual([]);
+  });
+  afterAll(() => Promise.all([bed.browser?.close(), bed.gateway?.stop()]));
+  return bed;
+}
+
+export const expectSound = async (page, name) => expect.soft(await inspect(page, name), name).toEqual([]);
+
+const PATIENCE = { timeout: 20_000 };
+/** Waits for the text of a page, or of a part of one: `await textOf(row).toContain('Active')`. */
+export const textOf = (scope) =>
+  expect.poll(() => (scope.mainFrame ? scope.locator('body') : scope).innerText(), PATIENCE);
+
+export const press = (scope, name) => scope.getByRole('button', { name, exact: true }).click();
+export const follow = (scope, name) => scope.getByRole('link', { name, exact: true }).click();
+export const rowOf = (scope, hasText) => scope.getByRole('row').filter({ hasText });
+
+/** Fills in fields by their labels: a boolean ticks a box, and `{ choose }` picks an option by its label. */
+export async function fillIn(scope, fields) {
+  for (const [label, value] of Object.entries(fields)) {
+    const field = scope.getByLabel(label, { exact: true });
+    if (typeof value === 'boolean') await field.setChecked(value);
+    else if (value.choose) await field.selectOption({ label: value.choose });
+    else await field.fill(String(value));
+  }
+}
+
+/** Opens a dialog by its button, fills it in, submits it, and waits until its button has gone. */
+export async function complete(page, opener, fields, verb) {
+  await press(page, opener);
+  const dialog = page.getByRole('dialog');
+  await fillIn(dialog, fields);
+  await press(dialog, verb);
+  await dialog.getByRole('button', { name: verb, exact: true }).waitFor({ state: 'detached' });
+}

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { defineConfig } from 'vitest/config';
 
 /** The end-to-end tests that depend on the store, which run once on each. */
@@ -22,6 +23,7 @@ const project = (name, include, env) => ({ test: { name, include, env, testTimeo
 const on = (store, include) => project(store, include, { GATEHOUSE_TEST_STORE: store });
 
 const hasPostgres = Boolean(process.env.GATEHOUSE_TEST_POSTGRES);
+const hasNginx = !spawnSync('nginx', ['-v']).error;
 
 export default defineConfig({
   test: {
@@ -34,6 +36,9 @@ export default defineConfig({
       project('relay', THROUGH_A_RELAY, { GATEHOUSE_TEST_STORE: 'sqlite', GATEHOUSE_TEST_ROUTE: 'relay' }),
       on('eventstoredb', ON_EACH_STORE),
       ...(hasPostgres ? [on('postgres', ON_EACH_STORE)] : []),
+      ...(hasPostgres && hasNginx
+        ? [project('nodes', ON_EACH_STORE, { GATEHOUSE_TEST_STORE: 'postgres', GATEHOUSE_TEST_NODES: '2' })]
+        : []),
     ],
   },
 });

@@ -30,3 +30,6 @@ export const newId = <Id extends string>(): Id => randomUUID() as Id;
 export const instantOf = (milliseconds: number): Instant => new Date(milliseconds).toISOString() as Instant;
 
 export const timeOf = (instant: Instant | undefined) => (instant === undefined ? undefined : Date.parse(instant));
+
+export const pause = (milliseconds: number): Promise<void> =>
+  new Promise((resolve) => setTimeout(resolve, milliseconds));

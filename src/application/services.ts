@@ -7,6 +7,7 @@ import type { ConversationServices } from './conversation/services.js';
 import type { CredentialServices } from './credentials/services.js';
 import type { GuardrailServices } from './guardrail/services.js';
 import type { HistoryServices } from './history/services.js';
+import type { NodeServices } from './node/node.js';
 import type { CardSource } from './ports/card-source.js';
 import type { Log } from './ports/log.js';
 import type { PathProbe } from './ports/path-probe.js';
@@ -21,6 +22,7 @@ import type { TraceServices } from './traces/services.js';
 export interface Services
   extends
     HistoryServices,
+    NodeServices,
     AccessServices,
     CredentialServices,
     GuardrailServices,

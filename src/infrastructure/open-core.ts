@@ -1,4 +1,5 @@
 import { isLeft } from 'fp-ts/lib/Either.js';
+import { flatMap } from 'fp-ts/lib/TaskEither.js';
 import type { HttpOptions } from '../adapters/http/plugin.js';
 import { hashOfToken, newToken } from '../application/access/authenticate.js';
 import { fromStore } from '../application/effects.js';
@@ -56,19 +57,21 @@ async function begin(services: Services, { settings, onAdminToken }: CoreOptions
 /** Opens the stores and replays the configuration. */
 export async function openCore(options: CoreOptions): Promise<Core> {
   const { settings, adapters, publicUrl } = options;
-  const wiring = compose(settings, { access: 'create', adapters, publicUrl });
+  const wiring = compose(settings, { access: 'serve', adapters, publicUrl });
   try {
     // Whatever listens to the journals must be there before they are folded. The files of traces and task owners
     // are opened only after that, so that a history which is refused leaves them as they were.
     const late: readonly string[] = [...TRACE_SERVICES, 'taskOwners'];
     const early = await wiring.get(SERVICES.filter((name) => !late.includes(name)));
-    await orRefuseToStart(early.follower.open());
+    await orRefuseToStart(flatMap(early.follower.open(), (position) => early.node.join(position)));
     const { backend, links, ...services } = await wiring.get(['traces', ...SERVICES, 'backend', 'links']);
     await begin(services, options);
 
     let isDraining = false;
     const unreadiness = async (): Promise<Failure | undefined> => {
       if (isDraining) return { type: 'ShuttingDown' };
+      const behind = await services.node.catchingUp();
+      if (behind) return behind;
       const head = await fromStore(() => services.eventStore.head())();
       return isLeft(head) ? head.left : undefined;
     };
@@ -79,7 +82,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
         unreadiness,
         acceptLink: (...given) => links.accept(...given),
       },
-      mustStop: backend.lockLost ?? new Promise<never>(() => undefined),
+      mustStop: Promise.race([services.node.mustStop, backend.lockLost ?? services.node.mustStop]),
       async drain() {
         isDraining = true;
         await services.openCalls.drain(settings.shutdownGrace);

@@ -24,13 +24,21 @@ export async function gatehouse(args, { env = {}, input = '', cwd = undefined } 
   return { code, ...output };
 }
 
+/** In the project `nodes`, a gateway is two processes behind nginx, and the test is none the wiser. */
+export const startGateway = async (options = {}) =>
+  process.env.GATEHOUSE_TEST_NODES ? (await import('./cluster.js')).startCluster(options) : startProcess(options);
+
 /**
  * Starts the built gateway as a process of its own, on a free port and a fresh store, unless it is given one.
  * `flags` are as on the command line, without the dashes; null leaves a flag out.
  */
-export async function startGateway({ flags = {}, env = {}, store: given = undefined } = {}) {
+export async function startProcess({
+  flags = {},
+  env = {},
+  store: given = undefined,
+  adminToken = randomBytes(24).toString('hex'),
+} = {}) {
   const store = given ?? (await newStore());
-  const adminToken = randomBytes(24).toString('hex');
   let child, route;
 
   const gateway = {
@@ -51,6 +59,7 @@ export async function startGateway({ flags = {}, env = {}, store: given = undefi
         port,
         'allow-private': '127.0.0.1/32',
         'shutdown-grace': '0s',
+        'node-lease': '3s',
         ...flags,
         ...moreFlags,
       };

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import type { FastifyInstance } from 'fastify';
-import { isLeft, type Either } from 'fp-ts/lib/Either.js';
+import { isLeft, left, type Either } from 'fp-ts/lib/Either.js';
 import type { Services } from '../../application/services.js';
 import { newTraceId } from '../../application/traces/trace-context.js';
 import { invalidInput, type Failure } from '../../domain/failure.js';
@@ -24,11 +24,12 @@ function refuseHandshake({ headers }: IncomingMessage): Failure | undefined {
 }
 
 /** Where a relay's client dials in. Its token says which relay and tenant it is for. */
-export function linkRoute(app: FastifyInstance, { relayTokens, traces }: Services, accept: AcceptLink): void {
+export function linkRoute(app: FastifyInstance, { relayTokens, traces, node }: Services, accept: AcceptLink): void {
   app.get(LINK_PATH, async ({ raw: request }, reply) => {
     const authenticate = () => relayTokens.authenticate(request.headers.authorization);
-    const admitted = authenticate();
-    if (isLeft(admitted)) traces.unauthenticated++;
+    const behind = await node.catchingUp();
+    const admitted = behind ? left(behind) : authenticate();
+    if (!behind && isLeft(admitted)) traces.unauthenticated++;
     const refusal = isLeft(admitted)
       ? admitted.left
       : (refuseHandshake(request) ?? (await accept(request, authenticate)));

@@ -4,7 +4,9 @@ import { isLeft, left, right, type Either } from 'fp-ts/lib/Either.js';
 import { exchangeSecret, type ClientCredentials } from '../../application/access/client-credentials.js';
 import { TOKEN_PATH } from '../../application/api/sign-in.js';
 import type { Services } from '../../application/services.js';
+import { newTraceId } from '../../application/traces/trace-context.js';
 import { Secret } from '../../domain/secret.js';
+import { sendProblem } from './answers.js';
 
 const FORM = 'application/x-www-form-urlencoded';
 const MAX_FORM_BYTES = 8192;
@@ -71,6 +73,8 @@ export const tokenEndpoint: FastifyPluginCallback<{ services: Services }> = (app
   app.post<{ Body: URLSearchParams | undefined }>(TOKEN_PATH, async ({ body, headers }, reply) => {
     const credentials = readRequest(body ?? new URLSearchParams(), headers.authorization);
     if (isLeft(credentials)) return refuse(reply, credentials.left);
+    const behind = await services.node.catchingUp();
+    if (behind) return sendProblem(reply.hijack().raw, behind, newTraceId());
     const issued = await exchangeSecret(services, credentials.right);
     if (isLeft(issued)) return refuse(reply, refusal('invalid_client', issued.left));
     const { token, expiresInSeconds } = issued.right;

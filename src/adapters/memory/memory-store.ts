@@ -32,7 +32,9 @@ export function memoryStore(): { readonly events: EventStore; readonly sealed: S
   const sealed: SealedStore = {
     read: (ids) => Promise.resolve(ids.flatMap((id) => values.get(id) ?? [])),
     put(added) {
-      for (const value of added) if (!values.has(value.id)) values.set(value.id, value);
+      const clashes = added.some(({ id, bytes }) => Buffer.compare(values.get(id)?.bytes ?? bytes, bytes) !== 0);
+      if (clashes) return Promise.reject(new Error('Another value is stored under the same id'));
+      for (const value of added) values.set(value.id, value);
       return Promise.resolve();
     },
     erase(owners) {

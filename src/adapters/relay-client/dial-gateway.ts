@@ -5,7 +5,7 @@ import { WebSocket, type ClientOptions } from 'ws';
 import { isObject } from '../../domain/json/parse.js';
 import { UNPRINTABLE } from '../../domain/names.js';
 import { hostPortOf } from '../../domain/network/guard.js';
-import { LINK_PATH, LINK_PROTOCOL } from '../../domain/relay/link.js';
+import { LINK_PATH, LINK_PROTOCOL, NODES_HEADER } from '../../domain/relay/link.js';
 import type { Secret } from '../../domain/secret.js';
 
 const HANDSHAKE_MS = 15_000;
@@ -22,6 +22,8 @@ export interface GatewayAddress {
 export interface NoLink {
   readonly problem: string;
   readonly isFinal?: boolean;
+  /** The node that answered is one that the client has a link to. */
+  readonly isKnownNode?: boolean;
 }
 
 /** A WebSocket passes a proxy by CONNECT, as https does, so that proxy serves for an http URL too. */
@@ -46,6 +48,7 @@ async function refusalIn(response: IncomingMessage): Promise<NoLink> {
   if (response.statusCode === 401 && code === 'TOKEN_INVALID') {
     return { problem: 'the token is not that of a relay, or has been rotated or revoked', isFinal: true };
   }
+  if (code === 'RELAY_ALREADY_LINKED') return { problem: 'it keeps leading to the same nodes', isKnownNode: true };
   const words = typeof detail === 'string' ? `: ${detail.replace(UNPRINTABLE, ' ').replace(/\.$/, '')}` : '';
   return { problem: `the answer was HTTP ${response.statusCode ?? 0}${words}` };
 }
@@ -58,6 +61,7 @@ function problemOf({ code = '', message, syscall }: NodeJS.ErrnoException): stri
 /** Follows no redirect, since the token goes with the request. `use` gets the socket before its first message can come. */
 export function dialGateway<Linked>(
   { url, token, proxy }: GatewayAddress,
+  linkedNodes: readonly string[],
   options: ClientOptions,
   stop: AbortSignal,
   use: (socket: WebSocket) => Linked,
@@ -65,7 +69,7 @@ export function dialGateway<Linked>(
   const abandon = new AbortController();
   const socket = new WebSocket(url + LINK_PATH, LINK_PROTOCOL, {
     ...options,
-    headers: { authorization: `Bearer ${token.reveal()}` },
+    headers: { authorization: `Bearer ${token.reveal()}`, [NODES_HEADER]: linkedNodes.join() },
     agent: proxy && new HttpsProxyAgent(proxy, { signal: abandon.signal }),
     followRedirects: false,
     rejectUnauthorized: true,

@@ -119,6 +119,15 @@ export class Link {
     });
   }
 
+  announce(nodes: readonly string[]): void {
+    if (!this.takesTunnels) return;
+    const headers = { ':method': 'PUT', ':path': '/nodes', [link.NODES_HEADER]: nodes.slice(0, link.MAX_NODES).join() };
+    this.#session
+      .request(headers, { endStream: true })
+      .on('error', () => undefined)
+      .resume();
+  }
+
   end(cause: string): void {
     this.carrier.destroy(new Error(cause));
   }

@@ -1,13 +1,18 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { isLeft, type Either } from 'fp-ts/lib/Either.js';
+import { pause } from '../../application/effects.js';
+import type { Node } from '../../application/node/node.js';
 import type { Log } from '../../application/ports/log.js';
 import type { NoTunnel, Presence, RelayLinks, Tunnel, Tunnels } from '../../application/ports/relay-links.js';
 import type { Failure } from '../../domain/failure.js';
 import type { RelayId } from '../../domain/names.js';
+import { NODES_HEADER, nodesIn } from '../../domain/relay/link.js';
 import type { Link } from './link.js';
 
 const MAX_CLIENTS = 16;
+const NEWCOMER_MS = 15_000;
+const LOOK_AGAIN_MS = 50;
 
 /** Every link that a relay's client holds to this process. */
 export class WebSocketLinks implements RelayLinks, Tunnels<Duplex> {
@@ -16,7 +21,15 @@ export class WebSocketLinks implements RelayLinks, Tunnels<Duplex> {
   readonly #heardAt = new Map<RelayId, number>();
   #isClosed = false;
 
-  constructor(private readonly log: Log) {}
+  #nodes: readonly string[] = [];
+  #expectsLinksUntil = 0;
+
+  constructor(
+    private readonly log: Log,
+    private readonly node: Pick<Node, 'id' | 'peers' | 'onHeartbeat'>,
+  ) {
+    node.onHeartbeat(() => this.#announceChange());
+  }
 
   /** Takes the request's socket over, unless it resolves to a failure. Its token is judged in the same turn as that. */
   async accept(request: IncomingMessage, authenticate: () => Either<Failure, RelayId>): Promise<Failure | undefined> {
@@ -24,6 +37,7 @@ export class WebSocketLinks implements RelayLinks, Tunnels<Duplex> {
     const admitted = authenticate();
     if (isLeft(admitted)) return admitted.left;
     if (this.#isClosed) return { type: 'ShuttingDown' };
+    if (nodesIn(request.headers[NODES_HEADER]).includes(this.#id)) return { type: 'RelayAlreadyLinked' };
     const relayId = admitted.right;
     const links = this.#links.get(relayId) ?? new Set();
     if (links.size >= MAX_CLIENTS) return { type: 'RelayHasTooManyClients', limit: MAX_CLIENTS };
@@ -35,6 +49,8 @@ export class WebSocketLinks implements RelayLinks, Tunnels<Duplex> {
       this.log.info({ relayId, from, cause }, "A relay's link ended");
     });
     if (!link) return undefined;
+    this.#announceChange();
+    link.announce(this.#nodes);
     this.#links.set(relayId, links.add(link));
     this.log.info({ relayId, from }, "A relay's client connected");
     return undefined;
@@ -43,6 +59,7 @@ export class WebSocketLinks implements RelayLinks, Tunnels<Duplex> {
   /** Nothing has reached the agent until a tunnel is open, so another client may be asked if one gives no answer. */
   async open(relayId: RelayId, origin: string, timeoutMs: number): Promise<Tunnel<Duplex> | NoTunnel> {
     const deadline = performance.now() + timeoutMs;
+    while (this.#isAwaited(relayId) && performance.now() + 2 * LOOK_AGAIN_MS < deadline) await pause(LOOK_AGAIN_MS);
     const asked = new Set<Link>();
     let refusal: NoTunnel | undefined;
     for (;;) {
@@ -73,6 +90,24 @@ export class WebSocketLinks implements RelayLinks, Tunnels<Duplex> {
   close(): void {
     this.#isClosed = true;
     for (const relayId of this.#links.keys()) this.end(relayId, 'the gateway is shutting down');
+  }
+
+  get #id(): string {
+    return this.node.id ?? 'alone';
+  }
+
+  /** A node that joins others gets calls before the relays' clients have heard of it. */
+  #isAwaited(relayId: RelayId): boolean {
+    if (this.#links.has(relayId) || this.node.peers.length === 0 || this.#isClosed) return false;
+    return performance.now() < (this.#expectsLinksUntil ||= performance.now() + NEWCOMER_MS);
+  }
+
+  #announceChange(): void {
+    this.#expectsLinksUntil ||= performance.now() + NEWCOMER_MS;
+    const nodes = [this.#id, ...this.node.peers];
+    if (nodes.join() === this.#nodes.join()) return;
+    this.#nodes = nodes;
+    for (const links of this.#links.values()) for (const link of links) link.announce(nodes);
   }
 
   #of(relayId: RelayId): Link[] {

@@ -1,3 +1,4 @@
+import type { Coordinator } from '../../application/ports/coordinator.js';
 import type { Database } from './database.js';
 import type { LogTables } from './log-tables.js';
 import type { OwnerRow, OwnerTable } from './owners/owner-table.js';
@@ -14,6 +15,9 @@ export interface Backend {
   readonly wasBlank: boolean;
   /** Resolves, to the cause, if another process has taken the lock, or had it for a while. */
   readonly lockLost?: Promise<string>;
+
+  /** For a database that several nodes may share. It is of use once the log has been asked for. */
+  readonly coordinator?: Coordinator;
 
   log(): Promise<Database<LogTables>>;
   /** `mustExist` is for an installation that may have given out tasks already. */

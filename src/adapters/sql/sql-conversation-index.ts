@@ -80,7 +80,7 @@ export class SqlConversationIndex implements ConversationIndex {
       .where('owner_id', '=', ownerId)
       .where('updated_at', '>=', Math.max(since, 1));
     if (taskIds) query = query.where(isAmong(taskIds));
-    if (!state) return query;
+    if (!state?.running) return state ? query.where('state', '=', state.is) : query;
     return query.where(
       sql`case when state = 'working' and not ${isAmong(state.running)} then 'failed' else state end`,
       '=',

@@ -17,8 +17,14 @@ export class SqlSealedStore implements SealedStore {
   }
 
   async put(values: readonly StoredValue[]): Promise<void> {
-    const insert = this.database.builder.insertInto('sealed_values').onConflict((conflict) => conflict.doNothing());
-    await this.database.write(values.map((value) => statement(insert.values(value))));
+    const insert = this.database.builder.insertInto('sealed_values').onConflict((conflict) =>
+      conflict
+        .column('id')
+        .doUpdateSet((row) => ({ owner: row.ref('sealed_values.owner') }))
+        .whereRef('sealed_values.bytes', '=', 'excluded.bytes'),
+    );
+    const outcome = await this.database.write(values.map((value) => statement(insert.values(value), true)));
+    if (outcome === 'conflict') throw new Error('Another value is stored under the same id');
   }
 
   async erase(owners: readonly string[]): Promise<void> {

@@ -27,12 +27,12 @@ export interface Visit {
 
 const LOOP: Failure = { type: 'LoopDetected' };
 
-type Needs = Pick<Services, 'directory' | 'signedTokens' | 'journals' | 'now' | 'keys' | 'traces'>;
+type Needs = Pick<Services, 'directory' | 'signedTokens' | 'journals' | 'now' | 'keys' | 'traces' | 'node'>;
 type Aim = Place & { readonly folderKey?: string; readonly slug?: string };
 
 /**
  * The one door for every request that needs a token. It looks at headers only, so it runs before any body is read.
- * It answers with a promise only for a JWT that has yet to be verified.
+ * It answers with a promise only on a node that is behind, or for a JWT that has yet to be verified.
  */
 export function admit(
   services: Needs,
@@ -41,6 +41,13 @@ export function admit(
   headers: HeaderMap,
   context: TraceContext,
 ): Either<Failure, Visit> | Promise<Either<Failure, Visit>> {
+  const catchingUp = services.node.catchingUp();
+  return catchingUp
+    ? catchingUp.then((failure) => (failure ? left(failure) : identify(services, kind, place, headers, context)))
+    : identify(services, kind, place, headers, context);
+}
+
+function identify(...[services, kind, place, headers, context]: Parameters<typeof admit>): ReturnType<typeof admit> {
   const principal = authenticate(services, headerOf(headers, 'authorization'), place, context.traceId);
   return principal instanceof Promise
     ? principal.then((verified) => letIn(services, kind, place, headers, context, verified))

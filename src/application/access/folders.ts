@@ -1,10 +1,10 @@
+import { left } from 'fp-ts/lib/Either.js';
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { canEnter, permissionsOf } from '../../domain/access/authorization.js';
 import * as decide from '../../domain/access/folder-decisions.js';
 import type { FolderKey } from '../../domain/names.js';
-import { fail, newId, type Attempt } from '../effects.js';
-import { folderJournals } from '../history/journals.js';
+import { fail, newId } from '../effects.js';
 import { listPage, type UseCase } from '../use-case.js';
 import { folderView } from './views.js';
 
@@ -45,14 +45,10 @@ export const deleteFolder: UseCase<'deleteFolder', 'journals' | 'sealed' | 'cred
   ({ journals, sealed, credentialIndex }) =>
   (caller, { params: { folderKey } }) =>
     pipe(
-      // What the folder holds is in streams of its own, which must stand still from the check until it has gone.
-      folderJournals(journals).reduce(
-        (work: Attempt<unknown>, journal) => journal.whileStill(folderKey, () => work),
-        TE.flatMap(TE.Do, () =>
-          journals.agents.state(folderKey).bySlug.size + journals.deployments.state(folderKey).byName.size > 0
-            ? fail({ type: 'FolderNotEmpty' })
-            : journals.access.execute(caller.tenant.id, caller, decide.deleteFolder(folderKey)),
-        ),
+      journals.access.execute(caller.tenant.id, caller, (access) =>
+        journals.agents.state(folderKey).bySlug.size + journals.deployments.state(folderKey).byName.size > 0
+          ? left({ type: 'FolderNotEmpty' })
+          : decide.deleteFolder(folderKey)(access),
       ),
       TE.flatMap(() => sealed.erase(credentialIndex.abandonedSecrets(folderKey))),
       TE.as(undefined),

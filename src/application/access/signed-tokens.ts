@@ -1,5 +1,6 @@
-import { isLeft, left, right, type Either } from 'fp-ts/lib/Either.js';
+import { exists, isLeft, left, right, type Either } from 'fp-ts/lib/Either.js';
 import { LRUCache } from 'lru-cache';
+import type { Access } from '../../domain/access/access.js';
 import { recordSignIn, type SignIn } from '../../domain/access/sign-in.js';
 import { findToken } from '../../domain/access/tokens.js';
 import type { TokenHolder } from '../../domain/aggregate.js';
@@ -12,9 +13,9 @@ import type { ClientGrant } from '../ports/authenticator.js';
 import { isBound, newPrincipal, type Principal, type TenantView } from '../projections/directory.js';
 import type { Services } from '../services.js';
 import { derivedId, issuerId } from './derived-id.js';
+import { NewestTokens } from './newest-tokens.js';
 
 const MAX_REMEMBERED = 50_000;
-const JWT = /^[\w-]+\.[\w-]+\.[\w-]*$/;
 
 export interface Place {
   readonly org: string;
@@ -33,11 +34,10 @@ export class SignedTokens {
   /** Only tokens that were verified get in, so no junk pushes one out. `max` would allocate all its room at once. */
   readonly #remembered = new LRUCache<string, Remembered>({ maxSize: MAX_REMEMBERED, sizeCalculation: () => 1 });
   readonly #pending = new Map<string, Promise<Outcome>>();
-  /** When the newest token that each identity has shown was issued. */
-  readonly #newest = new Map<IdentityId, number>();
 
   constructor(
     private readonly services: Pick<Services, 'authenticator' | 'issuers' | 'directory' | 'journals' | 'now'>,
+    private readonly newest = new NewestTokens(),
   ) {}
 
   principal(token: string, hash: string, place: Place, traceId: string): Outcome | Promise<Outcome> {
@@ -45,7 +45,6 @@ export class SignedTokens {
     const key = `${hash}/${place.org}/${place.tenant}`;
     const known = this.#remembered.get(key);
     if (known && this.services.now() < known.trustedUntil) return right(known.principal);
-    if (!JWT.test(token)) return left({ type: 'TokenInvalid' });
 
     let pending = this.#pending.get(key);
     if (!pending) {
@@ -89,11 +88,14 @@ export class SignedTokens {
     const name = tenant.access.users.get(id)?.name ?? signIn.name;
     const actor: TokenHolder = { kind, id, name, tokenId: derivedId(id, client), tokenIssuedBy: issuerId(issuer) };
 
-    const newest = () => this.#newest.get(id) ?? 0;
-    this.#newest.set(id, Math.max(newest(), issuedAt));
-    const recorded = await this.services.journals.access.execute(tenant.id, { actor, traceId }, (access) =>
-      recordSignIn(id, signIn, newest())(access),
-    )();
+    const noted = await this.newest.note(id, issuedAt)();
+    if (isLeft(noted)) return noted;
+    const decide = (access: Access) => recordSignIn(id, signIn, this.newest.of(id))(access);
+    // Most tokens change nothing, and need not wait for a turn to find that out.
+    const isNews = exists((events: readonly unknown[]) => events.length > 0)(decide(tenant.access));
+    const recorded = isNews
+      ? await this.services.journals.access.execute(tenant.id, { actor, traceId }, decide)()
+      : noted;
     return isLeft(recorded) ? recorded : right(actor);
   }
 }

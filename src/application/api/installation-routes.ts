@@ -46,10 +46,12 @@ export const installationRoutes = {
   getStatus: {
     method: 'GET',
     path: '/status',
-    summary: "Show this server's counters since it started, and its newest checkpoint",
+    summary: "Show this node's counters since it started, the other live nodes, and the newest checkpoint",
     needs,
     reply: struct({
       installationId: t.string,
+      nodeId: nullable(t.string),
+      otherNodes: t.array(t.string),
       openCalls: t.number,
       unauthenticatedRequests: t.number,
       tracesDropped: t.number,

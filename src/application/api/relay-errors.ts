@@ -18,6 +18,7 @@ export const RELAY_ERRORS: ErrorTable<RelayFailure> = {
     503,
     "The relay's clients are at their limit of connections. Try again shortly, or start another client.",
   ],
+  RelayAlreadyLinked: [409, "The relay's client has a link to this node already. It dials again to find the others."],
   RelayHasTooManyClients: [
     429,
     (f) => `The relay already has ${f.limit} clients, which is the limit. Stop one of them.`,

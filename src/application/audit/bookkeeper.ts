@@ -50,6 +50,11 @@ export class Bookkeeper {
     return new Bookkeeper(books, new Ledger(books.keys, EMPTY_LEDGER), turn);
   }
 
+  /** Whether another node has gone on since. A bookmark that was set back is written over instead. */
+  async isOvertaken(): Promise<boolean> {
+    return ((await this.books.followerStore.bookmark())?.turn ?? 0) > this.turn;
+  }
+
   /** Reads to the end of the log, or to its first bad event. It stores nothing. */
   async read(afterPage?: (entries: readonly IndexEntry[], events: number) => unknown): Promise<Damage | undefined> {
     const { ledger } = this;

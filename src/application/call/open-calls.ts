@@ -35,6 +35,7 @@ export class OpenCalls {
   readonly #sweeper: NodeJS.Timeout;
   #bytes = 0;
   #isRecheckDue = false;
+  #isClosed = false;
   #whenEmpty: (() => void) | undefined;
 
   constructor(
@@ -56,7 +57,7 @@ export class OpenCalls {
   }
 
   enter(call: Supervised | undefined, identity: IdentityId): Seat | Failure {
-    if (this.#whenEmpty) return { type: 'ShuttingDown' };
+    if (this.#isClosed) return { type: 'ShuttingDown' };
     let usage = this.#usage.get(identity);
     if (!usage) this.#usage.set(identity, (usage = { calls: 0, bytes: 0 }));
     if (usage.calls >= this.limits.maxOpenCallsPerIdentity) return { type: 'CallerOverQuota', resource: 'open calls' };
@@ -97,7 +98,7 @@ export class OpenCalls {
     if (this.#seats.length === 0) this.#whenEmpty?.();
   }
 
-  /** Refuses new calls, gives the open ones some time to finish, and then ends those that are left. */
+  /** Gives the open calls some time to finish, in which a turn may still call its tools, and then ends those that are left. */
   async drain(graceMs: number): Promise<void> {
     let timer: NodeJS.Timeout | undefined;
     await new Promise<void>((resolve) => {
@@ -105,6 +106,7 @@ export class OpenCalls {
       timer = setTimeout(resolve, this.#seats.length === 0 ? 0 : graceMs);
     });
     clearTimeout(timer);
+    this.#isClosed = true;
     for (const { call } of [...this.#seats]) call?.fail({ type: 'ShuttingDown' });
   }
 

@@ -1,4 +1,5 @@
 import { isLeft, left, right } from 'fp-ts/lib/Either.js';
+import { flatMap } from 'fp-ts/lib/TaskEither.js';
 import { isVisibleTo } from '../../domain/conversation/decisions.js';
 import { lastMessages } from '../../domain/conversation/history-window.js';
 import { UNREADABLE_TIME, type List } from '../../domain/conversation/request.js';
@@ -6,20 +7,28 @@ import { fromStore } from '../effects.js';
 import type { ConversationQuery } from '../ports/conversation-index.js';
 import { partiesOf, type Audience } from './audience.js';
 import type { Outcome } from './conversations.js';
-import { findConversations, placeIn } from './find-conversations.js';
+import { findConversations, placeIn, runningAmong } from './find-conversations.js';
 import { taskIdOf } from './ids.js';
 import { currentStatus, writeTask, type Answering } from './write-task.js';
+
+const runningFor = ({ services, deploymentId, ownerId }: Audience) =>
+  flatMap(
+    findConversations(
+      services,
+      { deploymentId, ownerId, state: { is: 'working' } },
+      services.limits.maxOpenCalls,
+      undefined,
+    ),
+    ({ items }) => runningAmong(services, items),
+  );
 
 async function queryOf(audience: Audience, { contextId, state, ...list }: List): Outcome<ConversationQuery> {
   const since = list.since === undefined ? undefined : Date.parse(list.since);
   if (Number.isNaN(since)) return left(UNREADABLE_TIME);
   const { deploymentId, ownerId, services } = audience;
-  const query = {
-    deploymentId,
-    ownerId,
-    since,
-    state: state && { is: state, running: services.conversations.tasksRunningFor(ownerId) },
-  };
+  const running = state === 'working' || state === 'failed' ? await runningFor(audience)() : right([]);
+  if (isLeft(running)) return running;
+  const query = { deploymentId, ownerId, since, state: state && { is: state, running: running.right } };
   if (contextId === undefined) return right(query);
   const parties = partiesOf(audience, contextId);
   const current = await services.conversations.currentOf(parties);

@@ -4,11 +4,14 @@ import type { Turn } from '../../domain/conversation/conversation.js';
 import { lastMessages } from '../../domain/conversation/history-window.js';
 import type { Send } from '../../domain/conversation/request.js';
 import { stringify } from '../../domain/json/verbatim.js';
+import { pause } from '../effects.js';
 import type { Outcome } from './conversations.js';
 import { partsOf } from './pieces.js';
 import type { Received } from './receive-message.js';
 import type { RunningTurn } from './running-turn.js';
 import { idsOf, statusAfter, writeTask, type Answering, type History } from './write-task.js';
+
+const LOOK_AGAIN_MS = 200;
 
 /** Unless more is asked for, the history is this turn's alone, so that a reply does not grow with its conversation. */
 function historyOf({ live, index }: Received, { message, historyLength }: Send, status: Status): History {
@@ -56,8 +59,21 @@ async function statusAtEnd({ audience }: Answering, received: Received, reply?: 
 }
 
 async function ending(answering: Answering, received: Received): Outcome<Status> {
-  const reply = received.running ? await received.running.ended : right(undefined);
+  if (!received.running) return endingElsewhere(answering, received);
+  const reply = await received.running.ended;
   return isLeft(reply) ? reply : statusAtEnd(answering, received, reply.right);
+}
+
+/** For the repeat of a turn that has ended, or that another node runs. */
+async function endingElsewhere(answering: Answering, received: Received): Outcome<Status> {
+  const { conversations } = answering.audience.services;
+  for (;;) {
+    const status = await conversations.use(received.live.taskId, (live) =>
+      statusAtEnd(answering, { ...received, live }),
+    );
+    if (isLeft(status) || status.right.state !== 'working' || answering.responder.isOver) return status;
+    await pause(LOOK_AGAIN_MS);
+  }
 }
 
 async function stream(answering: Answering, send: Send, received: Received): Outcome<void> {

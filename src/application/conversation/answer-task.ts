@@ -2,7 +2,8 @@ import { isLeft, left, right } from 'fp-ts/lib/Either.js';
 import { cancel, isVisibleTo } from '../../domain/conversation/decisions.js';
 import { lastMessages } from '../../domain/conversation/history-window.js';
 import type { List, Request, Send } from '../../domain/conversation/request.js';
-import type { LiveConversation, Outcome } from './conversations.js';
+import type { Outcome } from './conversations.js';
+import type { LiveConversation } from './live-conversation.js';
 import { currentStatus, writeTask, type Answering } from './write-task.js';
 
 async function writeCurrent(answering: Answering, live: LiveConversation, historyLength: number): Outcome<void> {
@@ -24,7 +25,7 @@ export function answerTask(
     if (verb === 'subscribe')
       return left({ type: 'UnsupportedOperation', problem: 'a task cannot be subscribed to. Get it instead' });
     if (verb === 'cancel') {
-      const canceled = await conversations.shut(live, audience, cancel(taskId));
+      const canceled = await conversations.execute(live, audience, cancel(taskId));
       if (isLeft(canceled)) return canceled;
     }
     const written = await writeCurrent(answering, live, historyLength ?? (verb === 'get' ? Infinity : 0));

@@ -8,7 +8,8 @@ import type { JsonLimits } from '../../domain/limits.js';
 import { Secret } from '../../domain/secret.js';
 import type { StoredValue } from '../ports/event-store.js';
 import type { Services } from '../services.js';
-import type { LiveConversation, Outcome } from './conversations.js';
+import type { Outcome } from './conversations.js';
+import type { LiveConversation } from './live-conversation.js';
 import { newTimedId } from './ids.js';
 
 const LARGE = 256 * 1024;

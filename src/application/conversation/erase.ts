@@ -26,7 +26,7 @@ const close =
   (taskId: string): Attempt<string[]> =>
   async () => {
     const closed = await conversations.use(taskId, (live) =>
-      conversations.shut(live, author, erase(taskId, reason, idleSince)),
+      conversations.execute(live, author, erase(taskId, reason, idleSince)),
     );
     if (isLeft(closed)) return closed.left.type === 'StoreUnavailable' ? closed : right([taskId]);
     return right(closed.right.parties && closed.right.closed?.by !== 'erasure' ? [] : [taskId]);

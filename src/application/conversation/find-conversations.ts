@@ -1,6 +1,8 @@
+import { right } from 'fp-ts/lib/Either.js';
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import type { Page } from '../../domain/catalog.js';
+import { openTurnOf } from '../../domain/conversation/conversation.js';
 import { fromStore, type Attempt } from '../effects.js';
 import type { ConversationQuery, ConversationRow } from '../ports/conversation-index.js';
 import type { Services } from '../services.js';
@@ -29,4 +31,23 @@ export const findConversations = (
       const last = rows.length > limit ? rows[limit - 1] : undefined;
       return { items: rows.slice(0, limit), nextCursor: last ? `${last.updatedAt}.${last.taskId}` : null };
     }),
+  );
+
+/** Of rows that say `working`, the tasks whose turn is indeed under way, here or on another node. */
+export const runningAmong = (
+  { conversations }: Pick<Services, 'conversations'>,
+  rows: readonly ConversationRow[],
+): Attempt<string[]> =>
+  pipe(
+    rows.filter(({ state }) => state === 'working'),
+    TE.traverseSeqArray(
+      ({ taskId }) =>
+        () =>
+          conversations.use(taskId, (live) => {
+            // A turn that has ended since the list was read was running then.
+            const open = openTurnOf(live.state);
+            return right(!open || conversations.isRunning(live, open) ? [taskId] : []);
+          }),
+    ),
+    TE.map((lists) => lists.flat()),
   );

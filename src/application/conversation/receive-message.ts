@@ -1,12 +1,15 @@
-import { isLeft, left, right } from 'fp-ts/lib/Either.js';
+import { isLeft, left, right, type Left } from 'fp-ts/lib/Either.js';
 import type { Message } from '../../domain/a2a/model.js';
+import type { Turn } from '../../domain/conversation/conversation.js';
 import { isVisibleTo, receiveMessage, TASK_IS_CLOSED } from '../../domain/conversation/decisions.js';
 import type { Send } from '../../domain/conversation/request.js';
+import type { Failure } from '../../domain/failure.js';
 import { stringify } from '../../domain/json/verbatim.js';
 import { newId } from '../effects.js';
 import { partiesOf, type Audience } from './audience.js';
 import { breathe, sealMessage } from './contents.js';
-import type { LiveConversation, Outcome } from './conversations.js';
+import type { Outcome } from './conversations.js';
+import type { LiveConversation } from './live-conversation.js';
 import { newTimedId, taskIdOf } from './ids.js';
 import type { Receipt } from './receipts.js';
 import { RunningTurn } from './running-turn.js';
@@ -82,34 +85,52 @@ function store(
     const values = stray
       ? [value]
       : [value, receipts.valueOf(receiptId, { turnId, taskId, contextId: aim ? undefined : contextId })];
-    const opening = { turnId, message: content, deploymentRevision: deployment.revision };
+    const opening = { turnId, message: content, deploymentRevision: deployment.revision, nodeId: services.node.id };
     // It counts as running from before its commit, or the next message in the queue would take it for interrupted.
     const running = new RunningTurn(audience, live, turnId, contextId, message);
-    const isRunning = (id: string) => conversations.running.has(id);
-    const stored = await live.execute(audience, receiveMessage(taskId, parties, opening, isRunning), values);
-    if (!isLeft(stored)) return right({ live, index: live.state.turns.length - 1, running, isRepeat: false });
+    const isRunning = (turn: Turn) => conversations.isRunning(live, turn);
+    const stored = await conversations.execute(
+      live,
+      audience,
+      receiveMessage(taskId, parties, opening, isRunning),
+      values,
+    );
+    const index = live.state.turns.findLastIndex((turn) => turn.turnId === turnId);
+    if (!isLeft(stored)) return right({ live, index, running, isRepeat: false });
     running.abandon(stored.left);
     return stored;
   };
   return conversations.use(taskId, begin, aim?.isNew ?? !stray);
 }
 
+const CLASHES: readonly Failure['type'][] = ['ConversationBusy', 'StoreUnavailable'];
+
+/** After a `clash`, it goes on only if the message has a receipt by now. */
+const take = (audience: Audience, arrival: Arrival, aim: Aim | undefined, clash?: Left<Failure>) =>
+  audience.services.receipts.with(arrival.receiptId, async (receipt): Outcome<Received> => {
+    const repeat = receipt ? await repeatOf(audience, receipt) : (clash ?? right(undefined));
+    if (isLeft(repeat)) return repeat;
+    return repeat.right ? right(repeat.right) : store(audience, arrival, aim, receipt);
+  });
+
 /** Stores the message, for its turn to be started. A message that has been received before starts nothing. */
 export async function receive(audience: Audience, send: Send): Outcome<Received> {
-  const { receipts } = audience.services;
+  const { receipts, node } = audience.services;
   const aim = await aimOf(audience, send);
   if (isLeft(aim)) return aim;
   const text = stringify(send.message);
   await breathe(text.length);
   const receiptId = receipts.idOf(audience, aim.right && partiesOf(audience, aim.right.contextId), text);
 
-  const received = await receipts.with(receiptId, async (receipt): Outcome<Received> => {
-    const repeat = receipt ? await repeatOf(audience, receipt) : right(undefined);
-    if (isLeft(repeat)) return repeat;
-    return repeat.right
-      ? right(repeat.right)
-      : store(audience, { message: send.message, text, receiptId }, aim.right, receipt);
-  });
+  const arrival = { message: send.message, text, receiptId };
+  let received = await take(audience, arrival, aim.right);
+  // A copy that reached another node at the same moment shows itself by taking the turn, or the receipt's place.
+  for (
+    let tries = 0;
+    tries < 2 && node.id !== undefined && isLeft(received) && CLASHES.includes(received.left.type);
+    tries++
+  )
+    received = await take(audience, arrival, aim.right, received);
   // A cancel got in between, so the context now leads to a new task.
   const isLate = isLeft(received) && received.left === TASK_IS_CLOSED && send.taskId === undefined && aim.right;
   return isLate ? receive(audience, send) : received;

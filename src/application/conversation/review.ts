@@ -10,7 +10,7 @@ import { fail, fromStore, instantOf } from '../effects.js';
 import { openEnvelope, type Envelope } from '../history/envelope.js';
 import type { StoredEvent } from '../ports/event-store.js';
 import { UNKNOWN_CURSOR, type UseCase } from '../use-case.js';
-import { findConversations, placeIn } from './find-conversations.js';
+import { findConversations, placeIn, runningAmong } from './find-conversations.js';
 import { isTaskId } from './ids.js';
 
 // What others may learn of a conversation: that it took place and how it went, and never what was said.
@@ -32,11 +32,11 @@ export const listConversations: UseCase<
       TE.flatMap(({ deployment }) =>
         findConversations(services, { deploymentId: deployment.id, ownerId }, limit, after),
       ),
-      TE.map(({ items, nextCursor }) => {
-        const running = new Set(services.conversations.tasksRunningFor(ownerId));
+      TE.bind('running', ({ items }) => runningAmong(services, items)),
+      TE.map(({ items, nextCursor, running }) => {
         const views = items.map(({ taskId, state, startedAt, updatedAt }) => ({
           taskId,
-          state: state === 'working' && !running.has(taskId) ? 'failed' : state,
+          state: state === 'working' && !running.includes(taskId) ? 'failed' : state,
           startedAt: instantOf(startedAt),
           updatedAt: instantOf(updatedAt),
         }));

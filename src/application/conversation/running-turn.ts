@@ -8,11 +8,13 @@ import type { Piece, TurnFault } from '../ports/agent-runtime.js';
 import type { StoredValue } from '../ports/event-store.js';
 import type { Audience } from './audience.js';
 import { breathe, sealMessage } from './contents.js';
-import type { LiveConversation } from './conversations.js';
 import { faultOf } from './faults.js';
+import type { LiveConversation } from './live-conversation.js';
 import { partsOf, sizeOfPiece } from './pieces.js';
 import { runRuntime } from './run-runtime.js';
 import { TurnScope } from './turn-scope.js';
+
+const IN_DOUBT: readonly Failure['type'][] = ['StoreUnavailable', 'InternalError'];
 
 /** One turn, from its message until its ending is stored. It goes on whether or not anyone is listening. */
 export class RunningTurn {
@@ -84,6 +86,7 @@ export class RunningTurn {
 
   /** For a turn whose message was not stored. */
   abandon(failure: Failure): void {
+    if (this.#isOver) return;
     this.#isOver = true;
     this.#leave(left(failure));
   }
@@ -110,7 +113,8 @@ export class RunningTurn {
       values.push(value);
     }
     // It is recorded even if the caller's token has been revoked meanwhile.
-    const stored = await live.execute(
+    const stored = await audience.services.conversations.execute(
+      live,
       { actor: audience.actor, traceId: audience.traceId },
       endTurn(live.taskId, turnId, ending),
       values,
@@ -122,6 +126,8 @@ export class RunningTurn {
   #leave(outcome: Either<Failure, Message | undefined>): void {
     const { conversations } = this.audience.services;
     conversations.running.delete(this.turnId);
+    if (isLeft(outcome) && IN_DOUBT.includes(outcome.left.type))
+      conversations.looseEnds.add(this.live.taskId, this.turnId, this.audience);
     conversations.release(this.live);
     this.#resolve(outcome);
   }

@@ -77,6 +77,7 @@ export class TurnTools implements Tools {
 
   async #call(name: string, parts: readonly Part[]): Promise<ToolResult> {
     const { audience, live } = this.#turn;
+    if (await audience.services.node.catchingUp()) return failed("The gateway's store is unavailable.");
     const tool = audience.deployment.tools.find(({ slug }) => slug === name);
     const known = tool && (await this.#know(tool));
     if (!tool || !known || this.#signal.aborted) return failed('There is no such tool.');

@@ -7,7 +7,8 @@ import { statusOf } from '../../domain/conversation/status.js';
 import { stringify } from '../../domain/json/verbatim.js';
 import type { Audience } from './audience.js';
 import { isLarge, messagesIn, readMessages } from './contents.js';
-import type { LiveConversation, Outcome } from './conversations.js';
+import type { Outcome } from './conversations.js';
+import type { LiveConversation } from './live-conversation.js';
 import type { Responder } from './responder.js';
 
 /** One request's reply, in the version that it was asked in. */
@@ -27,7 +28,7 @@ export async function statusAfter(
   reply?: Message,
 ): Outcome<Status> {
   if (live.state.closed?.by === 'erasure') return left({ type: 'TaskNotFound' });
-  const isRunning = services.conversations.running.has(turn.turnId);
+  const isRunning = services.conversations.isRunning(live, turn);
   if (reply || turn.ending?.type !== 'ReplyGiven') return right(statusOf(turn, isRunning, reply));
   const { reply: content } = turn.ending;
   const refusal = reserve(content.size);

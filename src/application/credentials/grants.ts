@@ -3,6 +3,8 @@ import * as TE from 'fp-ts/lib/TaskEither.js';
 import type { Connection, OAuthClient } from '../../domain/credentials/connection.js';
 import { Secret } from '../../domain/secret.js';
 import { fail, newId, type Attempt } from '../effects.js';
+import type { Node } from '../node/node.js';
+import { Queues } from '../node/queues.js';
 import type { IssuedTokens, TokenRequest } from '../ports/token-endpoint.js';
 import { grantSlotOf, type PlacedConnection } from './credential-index.js';
 import type { SealedSlots, Slot } from './sealed-slots.js';
@@ -41,7 +43,7 @@ const tokenOf = ({ accessToken, freshUntil }: Grant): AccessToken => ({ token: n
 /** The tokens of authorization-code connections, which must outlive the process. */
 export class Grants {
   /** One renewal at a time for each connection: a provider revokes a grant whose refresh token it sees twice. */
-  readonly #queues = new Map<string, Promise<unknown>>();
+  readonly #queues = new Queues();
   /** Renewed grants that the store has not taken yet. Until it does, they exist nowhere else. */
   readonly #unsaved = new Map<string, Attempt<unknown>>();
   readonly #retrier = setInterval(() => void this.#saveAll(), RETRY_SAVE_MS).unref();
@@ -49,6 +51,7 @@ export class Grants {
   constructor(
     private readonly slots: SealedSlots<Grant>,
     private readonly requestTokens: RequestTokens,
+    private readonly node: Node,
     private readonly now: () => number,
   ) {}
 
@@ -66,24 +69,26 @@ export class Grants {
   /** The stored access token; or a renewed one, if that is stale or is the one that an agent has rejected. */
   accessToken(placed: PlacedConnection, client: OAuthClient, rejected: Secret | undefined): Attempt<AccessToken> {
     const { connection } = placed;
-    const current = (): Attempt<AccessToken> =>
+    const current = (hasLease: boolean): Attempt<AccessToken> =>
       TE.flatMap(this.slots.read(grantSlotOf(connection.id)), (slot) => {
         const grant = grantIn(slot, connection);
         if (!grant) return AUTHORIZE_AGAIN;
         if (this.now() < grant.freshUntil && grant.accessToken !== rejected?.reveal()) return TE.right(tokenOf(grant));
         if (grant.refreshToken === undefined) return AUTHORIZE_AGAIN;
+        // The node that has it may be renewing this very grant, so the slot is read again.
+        if (!hasLease) return TE.flatMap(this.node.acquire(grantSlotOf(connection.id)), () => current(true));
 
         const renewal = { grant_type: 'refresh_token', refresh_token: grant.refreshToken };
         return TE.flatMap(this.requestTokens(placed, client, renewal), (result) => {
           if (result.outcome === 'failed') return fail(failureOf(result));
           // The slot is emptied unless someone has stored a newer grant meanwhile, which is then the one to use.
-          if (result.outcome !== 'issued') return TE.flatMap(this.slots.swap(slot, null), current);
+          if (result.outcome !== 'issued') return TE.flatMap(this.slots.swap(slot, null), () => current(true));
           const renewed = grantOf(grant, result);
           this.#unsaved.set(connection.id, this.slots.swap(slot, renewed));
           return TE.as(this.#save(connection.id), tokenOf(renewed));
         });
       });
-    return this.#inTurn(connection.id, () => TE.flatMap(this.#save(connection.id), current));
+    return this.#inTurn(connection.id, () => TE.flatMap(this.#save(connection.id), () => current(false)));
   }
 
   /** Whether a token can be had without asking a person, as far as the store knows. */
@@ -98,12 +103,12 @@ export class Grants {
   /** Waits for renewals under way, whose new refresh tokens would otherwise be lost. */
   async close(): Promise<void> {
     clearInterval(this.#retrier);
-    await Promise.allSettled(this.#queues.values());
+    await this.#queues.settled();
     await this.#saveAll();
   }
 
   #saveAll(): Promise<unknown> {
-    const idle = [...this.#unsaved.keys()].filter((id) => !this.#queues.has(id));
+    const idle = [...this.#unsaved.keys()].filter((id) => !this.#queues.isBusy(id));
     return Promise.allSettled(idle.map((id) => this.#inTurn(id, () => this.#save(id))()));
   }
 
@@ -112,14 +117,9 @@ export class Grants {
     return TE.map(() => this.#unsaved.delete(id))(this.#unsaved.get(id) ?? TE.right(undefined));
   }
 
+  /** The lease is kept while a renewed grant is unsaved, since another node would use the spent refresh token. */
   #inTurn<A>(id: string, work: () => Attempt<A>): Attempt<A> {
-    return () => {
-      const run = () => work()();
-      const turn: ReturnType<typeof run> = (this.#queues.get(id) ?? Promise.resolve()).then(run, run).finally(() => {
-        if (this.#queues.get(id) === turn) this.#queues.delete(id);
-      });
-      this.#queues.set(id, turn);
-      return turn;
-    };
+    const letGo = () => void (this.#unsaved.has(id) || this.node.release(grantSlotOf(id)));
+    return () => this.#queues.run(id, () => work()().finally(letGo));
   }
 }

@@ -1,9 +1,10 @@
+import * as TE from 'fp-ts/lib/TaskEither.js';
 import type { Aggregate, Decision, DomainEvent } from '../../domain/aggregate.js';
 import type { Attempt } from '../effects.js';
-import type { EventStore, StoredValue } from '../ports/event-store.js';
-import type { KeyRing } from '../ports/key-ring.js';
+import type { NodeServices } from '../node/node.js';
+import type { StoredValue } from '../ports/event-store.js';
 import type { Envelope } from './envelope.js';
-import { LiveStream } from './live-stream.js';
+import { LiveStream, type StreamServices } from './live-stream.js';
 import type { Author, StreamEnd } from './stream.js';
 
 export interface Applied<State, Event> {
@@ -14,6 +15,8 @@ export interface Applied<State, Event> {
   readonly envelope: Envelope;
 }
 
+export type JournalServices = StreamServices & NodeServices;
+
 /** All streams of one aggregate, kept in memory from the start. */
 export class Journal<State, Event extends DomainEvent> {
   readonly #streams = new Map<string, LiveStream<State, Event>>();
@@ -21,10 +24,13 @@ export class Journal<State, Event extends DomainEvent> {
 
   constructor(
     private readonly aggregate: Aggregate<State, Event>,
-    private readonly store: EventStore,
-    private readonly keys: KeyRing,
-    private readonly now: () => number,
-  ) {}
+    private readonly services: JournalServices,
+  ) {
+    services.node.onEvent((event) => {
+      const key = this.keyOf(event.stream);
+      return key === undefined ? undefined : this.#stream(key).apply(event, event.revision);
+    });
+  }
 
   /** The listener hears each event as it is applied, on replay too, and before its command returns. */
   subscribe(listener: (applied: Applied<State, Event>) => void): void {
@@ -36,23 +42,25 @@ export class Journal<State, Event extends DomainEvent> {
     return this.#stream(key).state;
   }
 
-  load(key: string): Attempt<State> {
-    return () => this.#stream(key).load();
+  load(key: string, upTo?: number): Attempt<State> {
+    return () => this.#stream(key).load(upTo);
   }
 
+  /**
+   * Changes to the configuration take turns, on all nodes, so a decision may rely on other streams too. Each stream has
+   * only its next command in that queue, so a busy one holds up no other for long.
+   */
   execute(
     key: string,
     author: Author,
     decide: Decision<State, Event>,
     values?: readonly StoredValue[],
   ): Attempt<State> {
-    return () => this.#stream(key).execute(author, decide, values);
-  }
-
-  /** Holds this stream's commands back until the work is done, for a rule that spans two streams. */
-  whileStill<A>(key: string, work: (state: State) => Attempt<A>): Attempt<A> {
-    const stream = this.#stream(key);
-    return () => stream.enqueue(() => work(stream.state)());
+    const { node } = this.services;
+    return TE.tapTask(
+      () => this.#stream(key).execute(author, decide, values, (command) => node.change(command)),
+      () => () => node.spread(),
+    );
   }
 
   /** Where each stream that has events ends, as far as they have been applied. */
@@ -74,8 +82,7 @@ export class Journal<State, Event extends DomainEvent> {
     const known = this.#streams.get(key);
     if (known) return known;
     const name = key === '' ? this.aggregate.kind : `${this.aggregate.kind}-${key}`;
-    const { store: eventStore, keys, now } = this;
-    const stream = new LiveStream(name, this.aggregate, { eventStore, keys, now }, (event, state, envelope) => {
+    const stream = new LiveStream(name, this.aggregate, this.services, (event, state, envelope) => {
       for (const listener of this.#listeners) listener({ key, event, state, envelope });
     });
     this.#streams.set(key, stream);

@@ -7,31 +7,29 @@ import { folderDeployments } from '../../domain/deployment/folder-deployments.js
 import { installation } from '../../domain/installation/installation.js';
 import { tenantRelays } from '../../domain/relay/relay.js';
 import { folderAgents } from '../../domain/remote-agent/folder-agents.js';
-import type { EventStore } from '../ports/event-store.js';
-import type { KeyRing } from '../ports/key-ring.js';
-import { Journal } from './journal.js';
+import { Journal, type JournalServices } from './journal.js';
 
 /** The key of the installation's stream, of which there is only one. */
 export const THE_INSTALLATION = '';
 
-export const createJournals = (store: EventStore, keys: KeyRing, now: () => number) => ({
-  installation: new Journal(installation, store, keys, now),
+export const createJournals = (services: JournalServices) => ({
+  installation: new Journal(installation, services),
   /** By tenant id. */
-  access: new Journal(tenantAccess, store, keys, now),
+  access: new Journal(tenantAccess, services),
   /** By tenant id. */
-  tokens: new Journal(tenantTokens, store, keys, now),
+  tokens: new Journal(tenantTokens, services),
   /** By tenant id. */
-  erasures: new Journal(tenantErasures, store, keys, now),
+  erasures: new Journal(tenantErasures, services),
   /** By tenant id. */
-  relays: new Journal(tenantRelays, store, keys, now),
+  relays: new Journal(tenantRelays, services),
   /** By folder key. */
-  agents: new Journal(folderAgents, store, keys, now),
+  agents: new Journal(folderAgents, services),
   /** By folder key. */
-  assets: new Journal(folderAssets, store, keys, now),
+  assets: new Journal(folderAssets, services),
   /** By folder key. */
-  connections: new Journal(folderConnections, store, keys, now),
+  connections: new Journal(folderConnections, services),
   /** By folder key. */
-  deployments: new Journal(folderDeployments, store, keys, now),
+  deployments: new Journal(folderDeployments, services),
 });
 
 export type Journals = ReturnType<typeof createJournals>;

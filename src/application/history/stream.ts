@@ -66,16 +66,17 @@ export class Stream<State, Event extends DomainEvent> {
     });
   }
 
-  /** For an event that the store gives. */
-  apply(stored: StoredEvent): Either<Failure, void> {
+  /** For an event that the store gives as that revision. Its writer and the log's readers may each bring it, and the first counts. */
+  apply(stored: StoredEvent, revision = this.revision + 1): Either<Failure, void> {
+    if (revision <= this.revision) return right(undefined);
     const link = { stream: this.name, revision: this.revision + 1, previous: this.#lastHash };
     const opened = openEnvelope(this.keys, stored, link);
     return isLeft(opened) ? opened : this.#fold(opened.right, stored.hash);
   }
 
   /** For one that `chain` has just made. It too is read from its text, so a restart cannot arrive at a different state. */
-  protected applyOwn({ text, hash }: StoredEvent): Either<Failure, void> {
-    return this.#fold(JSON.parse(text) as Envelope, hash);
+  protected applyOwn({ text, hash, revision }: StoredEvent): Either<Failure, void> {
+    return revision <= this.revision ? right(undefined) : this.#fold(JSON.parse(text) as Envelope, hash);
   }
 
   #fold(envelope: Envelope, hash: string): Either<Failure, void> {

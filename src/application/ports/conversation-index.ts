@@ -18,8 +18,8 @@ export type ConversationNews = ConversationRow | Pick<ConversationRow, 'taskId' 
 export interface ConversationQuery extends Pick<ConversationRow, 'deploymentId' | 'ownerId'> {
   readonly taskIds?: readonly string[] | undefined;
   readonly since?: number | undefined;
-  /** A row that says `working` counts as `failed` unless its task is among `running`. */
-  readonly state?: { readonly is: TaskState; readonly running: readonly string[] } | undefined;
+  /** With `running`, a row that says `working` counts as `failed` unless its task is among those. */
+  readonly state?: { readonly is: TaskState; readonly running?: readonly string[] } | undefined;
 }
 
 export type Doomed =

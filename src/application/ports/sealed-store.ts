@@ -5,7 +5,10 @@ export interface SealedStore {
   /** Those of these values that exist, in any order. They were committed with events. */
   read(ids: readonly string[]): Promise<readonly StoredValue[]>;
 
-  /** For an event store that cannot keep values itself: they go in here first. One that exists is left as it is. */
+  /**
+   * For an event store that cannot keep values itself: they go in here first. The same may be put again, but if one
+   * exists with other bytes, it stores none and rejects.
+   */
   put(values: readonly StoredValue[]): Promise<void>;
 
   /** Erases the values of these owners, and the slots of these names. */

@@ -1,4 +1,4 @@
-import { messageOf } from '../effects.js';
+import { messageOf, pause } from '../effects.js';
 import type { Log } from '../ports/log.js';
 import type { RecordedTrace, SpanExporter } from '../ports/span-exporter.js';
 import type { StatisticsQuery, TraceQuery, TraceStore } from '../ports/trace-store.js';
@@ -7,6 +7,9 @@ import { CallCounts } from './call-counts.js';
 /** Small enough for a trace to be gone before the garbage collector has to move it. */
 const BATCH_SIZE = 64;
 const BATCH_DELAY_MS = 250;
+/** With several nodes, a query waits for what the others have yet to store. */
+const SHARED_DELAY_MS = 50;
+const WAIT_FOR_PEERS_MS = 150;
 const MAX_UNSTORED = 100_000;
 
 /**
@@ -29,11 +32,12 @@ export class TraceRecorder {
     private readonly store: TraceStore,
     private readonly log: Log,
     readonly exporter?: SpanExporter,
+    private readonly hasPeers = () => false,
   ) {}
 
   record(trace: RecordedTrace): void {
     if (this.#batch.push(trace) >= BATCH_SIZE) this.#handOver();
-    this.#timer ??= setTimeout(() => void this.flush(), BATCH_DELAY_MS).unref();
+    this.#timer ??= setTimeout(() => void this.flush(), this.hasPeers() ? SHARED_DELAY_MS : BATCH_DELAY_MS).unref();
   }
 
   /** Resolves once every trace recorded so far is stored or dropped. */
@@ -51,12 +55,12 @@ export class TraceRecorder {
 
   /** Someone who has just been given a trace id can look it up at once. */
   async list(query: TraceQuery) {
-    await this.flush();
+    await this.#gather();
     return this.store.list(query);
   }
 
   async statistics(query: StatisticsQuery) {
-    await this.flush();
+    await this.#gather();
     return this.store.statistics(query);
   }
 
@@ -64,6 +68,10 @@ export class TraceRecorder {
   counts(): CallCounts {
     this.#handOver();
     return this.#counts;
+  }
+
+  #gather(): Promise<unknown> {
+    return Promise.all([this.flush(), this.hasPeers() && pause(WAIT_FOR_PEERS_MS)]);
   }
 
   #handOver(): void {

@@ -29,6 +29,8 @@ export interface Opening {
   readonly turnId: string;
   readonly message: Content;
   readonly deploymentRevision: number;
+  /** The node that runs it, on a store that several may share. */
+  readonly nodeId?: string | undefined;
 }
 
 export interface Turn extends Opening {
@@ -92,6 +94,7 @@ function evolve(state: Conversation, event: ConversationEvent, { at }: Stamp): v
       turnId: event.turnId,
       message: event.message,
       deploymentRevision: event.deploymentRevision,
+      nodeId: event.nodeId,
       at,
     });
     return;
@@ -121,6 +124,7 @@ export const conversation: Aggregate<Conversation, ConversationEvent> = {
 const PREFIX = `${conversation.kind}-`;
 
 export const streamOf = (taskId: string): string => PREFIX + taskId;
+export const taskIdIn = (stream: string): string => stream.slice(PREFIX.length);
 
 /** There is no bound to how many of these streams there are, so nothing may keep a list of them in memory. */
 export const isConversation = (stream: string): boolean => stream.startsWith(PREFIX);

@@ -11,6 +11,7 @@ import {
   type ErasureReason,
   type Opening,
   type Parties,
+  type Turn,
 } from './conversation.js';
 
 type Command = Decision<Conversation, ConversationEvent>;
@@ -31,13 +32,14 @@ export const isVisibleTo = (
 
 /** `isRunning` tells a turn that is under way from one that a crash has left open. */
 export const receiveMessage =
-  (subject: string, parties: Parties, opening: Opening, isRunning: (turnId: string) => boolean): Command =>
+  (subject: string, parties: Parties, opening: Opening, isRunning: (turn: Turn) => boolean): Command =>
   (state) => {
     if (!state.parties) return right([{ type: 'ConversationStarted', subject, ...parties, ...opening }]);
     if (!isVisibleTo(state, parties)) return left({ type: 'TaskNotFound' });
     if (state.closed) return left(TASK_IS_CLOSED);
     const open = openTurnOf(state);
-    if (open && isRunning(open.turnId)) return left({ type: 'ConversationBusy' });
+    const isBegunElsewhere = state.turns.some(({ turnId }) => turnId === opening.turnId);
+    if (isBegunElsewhere || (open && isRunning(open))) return left({ type: 'ConversationBusy' });
     const received = { type: 'MessageReceived', subject, ...opening } as const;
     return right(open ? [{ type: 'TurnFailed', subject, problem: INTERRUPTED }, received] : [received]);
   };

@@ -7,4 +7,5 @@ export type RelayDialFailure =
 export type RelayFailure =
   | RelayDialFailure
   | { readonly type: 'RelayNotAllowed' }
+  | { readonly type: 'RelayAlreadyLinked' }
   | { readonly type: 'RelayHasTooManyClients'; readonly limit: number };

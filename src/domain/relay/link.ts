@@ -4,6 +4,16 @@
 export const LINK_PATH = '/relay_/link';
 export const LINK_PROTOCOL = 'gatehouse-relay.v1';
 
+/**
+ * A gateway may be several nodes behind one URL, and a client links to each. In a handshake this header lists those that
+ * it has. In a PUT, which a node sends as a link begins and when the list changes, it has that node and then its peers.
+ */
+export const NODES_HEADER = 'gatehouse-nodes';
+export const MAX_NODES = 64;
+
+export const nodesIn = (header: string | readonly string[] | undefined): string[] =>
+  typeof header === 'string' ? header.split(',', MAX_NODES).filter((id) => /^[\w-]{1,64}$/.test(id)) : [];
+
 export const TUNNEL_HEADERS = {
   /** In the request. Its authority means nothing. */
   origin: 'tunnel-origin',

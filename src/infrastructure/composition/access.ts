@@ -1,6 +1,8 @@
 import { lazyAuthenticator } from '../../adapters/identity/lazy-authenticator.js';
 import { jsonExchange } from '../../adapters/upstream/json-exchange.js';
+import { NewestTokens } from '../../application/access/newest-tokens.js';
 import { SignedTokens } from '../../application/access/signed-tokens.js';
+import { SealedSlots } from '../../application/credentials/sealed-slots.js';
 import { Directory } from '../../application/projections/directory.js';
 import { readIssuers } from '../settings/issuers.js';
 import type { Wiring } from '../wiring.js';
@@ -35,7 +37,11 @@ export function bindAccess(wiring: Wiring<Parts>): void {
     )
     .bind(
       'signedTokens',
-      ['authenticator', 'issuers', 'directory', 'journals', 'now'],
-      (parts) => new SignedTokens(parts),
+      ['authenticator', 'issuers', 'directory', 'journals', 'now', 'node', 'sealedStore', 'keys'],
+      ({ node, sealedStore, keys, ...parts }) =>
+        new SignedTokens(
+          parts,
+          new NewestTokens(node.id === undefined ? undefined : new SealedSlots(sealedStore, keys)),
+        ),
     );
 }

@@ -58,7 +58,9 @@ export function bindConversations(wiring: Wiring<Parts>): void {
           (runtime) => openEndpoint(sealed, runtime),
         ),
     )
-    .bind('conversations', ['eventStore', 'keys', 'now'], (parts) => wiring.closing(new Conversations(parts)))
+    .bind('conversations', ['eventStore', 'keys', 'now', 'node', 'sealed'], (parts) =>
+      wiring.closing(new Conversations(parts)),
+    )
     .bind('receipts', ['sealedStore', 'keys'], ({ sealedStore, keys }) => new Receipts(sealedStore, keys))
     .bind(
       'eraser',

@@ -22,22 +22,25 @@ export const CREDENTIAL_SERVICES = [
   'credentials',
 ] as const;
 
-const OAUTH = ['dispatchers', 'limits', 'sealed', 'keys', 'now'] as const;
+const OAUTH = ['tokenEndpoint', 'sealed', 'keys', 'now'] as const;
 
-function oauthOf(parts: Pick<Parts, (typeof OAUTH)[number]>) {
-  const { dispatchers, limits } = parts;
-  const endpoint = new HttpTokenEndpoint({
-    post: (tenant, request, signal) => requestJson(dispatchers.for(tenant, limits.timeouts.connectMs), request, signal),
-    failureOf: dialFailureOf,
-  });
-  return tokenRequests(endpoint, parts);
-}
+const oauthOf = (parts: Pick<Parts, (typeof OAUTH)[number]>) => tokenRequests(parts.tokenEndpoint, parts);
 
 export function bindCredentials(wiring: Wiring<Parts>): void {
   wiring
+    .bind(
+      'tokenEndpoint',
+      ['dispatchers', 'limits'],
+      ({ dispatchers, limits }) =>
+        new HttpTokenEndpoint({
+          post: (tenant, request, signal) =>
+            requestJson(dispatchers.for(tenant, limits.timeouts.connectMs), request, signal),
+          failureOf: dialFailureOf,
+        }),
+    )
     .bind('credentialIndex', ['journals', 'directory'], (parts) => new CredentialIndex(parts.journals, parts.directory))
-    .bind('grants', [...OAUTH, 'sealedStore'], (parts) =>
-      wiring.closing(new Grants(new SealedSlots(parts.sealedStore, parts.keys), oauthOf(parts), parts.now)),
+    .bind('grants', [...OAUTH, 'sealedStore', 'node'], (parts) =>
+      wiring.closing(new Grants(new SealedSlots(parts.sealedStore, parts.keys), oauthOf(parts), parts.node, parts.now)),
     )
     .bind(
       'authorizationLinks',

@@ -30,18 +30,16 @@ export function bindHistory(wiring: Wiring<Parts>, settings: Settings, { isInDat
       // In this order, a start that is refused has made nothing.
       const masterKey = masterKeyFrom(settings.masterKey, isInDatabase ? masterKeyFile(settings) : undefined);
       const { backend, eventStore } = await wiring.get(['backend', 'eventStore']);
-      if (isInDatabase && backend.wasBlank && (await eventStore.head()) !== undefined) {
+      if (isInDatabase && settings.eventStore && backend.wasBlank && (await eventStore.head()) !== undefined) {
         throw new StartupError(KEYS_ARE_ELSEWHERE);
       }
       return openKeyRing(await wiring.get(['eventStore', 'sealedStore']), masterKey, mayCreate);
     })
-    .bind('journals', ['keys', 'eventStore', 'now'], ({ eventStore, keys, now }) =>
-      createJournals(eventStore, keys, now),
-    )
+    .bind('journals', ['keys', 'eventStore', 'now', 'node'], createJournals)
     .bind('sealed', ['keys', 'sealedStore'], ({ sealedStore, keys }) => new SealedValues(sealedStore, keys))
     .bind(
       'follower',
-      ['keys', 'eventStore', 'followerStore', 'conversationIndex', 'journals', 'directory', 'now', 'log'],
+      ['keys', 'eventStore', 'followerStore', 'conversationIndex', 'journals', 'directory', 'node', 'now', 'log'],
       (parts) => wiring.closing(new Follower(parts)),
     );
 }

@@ -1,3 +1,4 @@
+import type { Duplex } from 'node:stream';
 import { rootCertificates } from 'node:tls';
 import { Agent, type Dispatcher } from 'undici';
 import { WebSocketLinks } from '../../adapters/relay/websocket-links.js';
@@ -7,6 +8,8 @@ import { HttpCardSource } from '../../adapters/upstream/http-card-source.js';
 import { RelayedDispatchers } from '../../adapters/upstream/relayed-dispatchers.js';
 import { relayedProbe } from '../../adapters/upstream/relayed-probe.js';
 import { UndiciUpstream } from '../../adapters/upstream/undici-upstream.js';
+import type { Tunnels } from '../../application/ports/relay-links.js';
+import type { TokenEndpoint } from '../../application/ports/token-endpoint.js';
 import { RelayTokens } from '../../application/relay/relay-tokens.js';
 import type { Services } from '../../application/services.js';
 import { NetworkGuard } from '../../domain/network/guard.js';
@@ -22,6 +25,8 @@ export interface NetworkParts extends NetworkAdapters {
   /** For every URL that an API user can supply. */
   readonly dispatchers: GuardedDispatchers;
   readonly links: WebSocketLinks;
+  readonly tunnels: Tunnels<Duplex>;
+  readonly tokenEndpoint: TokenEndpoint;
   /** For the agents behind relays, and nothing else. */
   readonly relayed: RelayedDispatchers;
   /** For URLs in the operator's own settings, which the guard does not judge. */
@@ -50,15 +55,16 @@ export function bindNetwork(wiring: Wiring<Parts>, { allowPrivate, caFile, conne
       wiring.closing({ close: () => agent.destroy() });
       return agent;
     })
-    .bind('links', ['log'], ({ log }) => wiring.closing(new WebSocketLinks(log)))
+    .bind('links', ['log', 'node'], ({ log, node }) => wiring.closing(new WebSocketLinks(log, node)))
     .bind('relayLinks', ['links'], ({ links }) => links)
     .bind('relayTokens', ['journals', 'links'], ({ journals, links }) => new RelayTokens(journals, links))
-    .bind('relayed', ['links'], ({ links }) => wiring.closing(new RelayedDispatchers(links)))
+    .bind('tunnels', ['links'], ({ links }) => links)
+    .bind('relayed', ['tunnels'], ({ tunnels }) => wiring.closing(new RelayedDispatchers(tunnels)))
     .bind('upstream', ['dispatchers', 'relayed'], ({ dispatchers, relayed }) =>
       wiring.closing(new UndiciUpstream(dispatchers, relayed)),
     )
-    .bind('pathProbe', ['dispatchers', 'resolver', 'links', 'now'], ({ dispatchers, resolver, links, now }) => {
-      const [direct, relayed] = [new DirectProbe(dispatchers, resolver, now), relayedProbe(links, now)];
+    .bind('pathProbe', ['dispatchers', 'resolver', 'tunnels', 'now'], ({ dispatchers, resolver, tunnels, now }) => {
+      const [direct, relayed] = [new DirectProbe(dispatchers, resolver, now), relayedProbe(tunnels, now)];
       return {
         probe: (target) =>
           target.relayId ? relayed(target.relayId, target.origin, target.timeouts.connectMs) : direct.probe(target),

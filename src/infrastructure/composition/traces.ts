@@ -28,11 +28,15 @@ function scrapersTokenHash({ settings, directory }: Pick<Parts, 'settings' | 'di
 
 export function bindTraces(wiring: Wiring<Parts>): void {
   wiring
-    .bind('traces', ['traceStore', 'log', 'settings'], async ({ traceStore, log, settings: { otlp } }) => {
-      // It is opened first so that it closes last, with the recorder's final batch in its queue.
-      const exporter = otlp && (await openExporter(wiring, otlp));
-      return wiring.closing(new TraceRecorder(traceStore, log, exporter));
-    })
+    .bind(
+      'traces',
+      ['traceStore', 'log', 'node', 'settings'],
+      async ({ traceStore, log, node, settings: { otlp } }) => {
+        // It is opened first so that it closes last, with the recorder's final batch in its queue.
+        const exporter = otlp && (await openExporter(wiring, otlp));
+        return wiring.closing(new TraceRecorder(traceStore, log, exporter, () => node.peers.length > 0));
+      },
+    )
     .bind('metrics', ['settings', 'directory', 'traces', 'openCalls', 'follower'], (parts) => ({
       tokenHash: scrapersTokenHash(parts),
       read: async () => (await import('../../adapters/telemetry/prometheus.js')).prometheusText(parts),

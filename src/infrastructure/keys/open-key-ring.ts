@@ -5,7 +5,7 @@ import { StartupError } from '../startup-error.js';
 import { keyRingOf } from './key-ring.js';
 import type { MasterKeySource } from './master-key.js';
 import { newRing } from './ring-contents.js';
-import { replaceRing, RING_SLOT, unwrap, wrap } from './stored-ring.js';
+import { RING_SLOT, unwrap, wrap } from './stored-ring.js';
 
 /** While a store is being copied into, this slot holds the id of the installation. */
 export const COPY_SLOT = 'copy-under-way';
@@ -22,6 +22,8 @@ export async function openKeyRing(
   if (await sealedStore.readSlot(COPY_SLOT)) {
     throw new StartupError('This store holds a copy that was not finished. Repeat gatehouse store copy');
   }
+  // In this order, since a node that starts at the same time stores the keys and then the first events.
+  const hasEvents = (await eventStore.head()) !== undefined;
   const stored = await sealedStore.readSlot(RING_SLOT);
   if (stored) {
     const ring = unwrap(stored, masterKey(false));
@@ -30,9 +32,9 @@ export async function openKeyRing(
       'The master key is wrong: it does not open this store. If a rotation was cut short, repeat gatehouse key rotate',
     );
   }
-  if ((await eventStore.head()) !== undefined) throw new StartupError(KEYS_ARE_ELSEWHERE);
+  if (hasEvents) throw new StartupError(KEYS_ARE_ELSEWHERE);
   if (!mayCreate) throw new StartupError('The store holds no installation');
   const ring = newRing();
-  await replaceRing(sealedStore, undefined, wrap(ring, masterKey(true)));
-  return keyRingOf(ring);
+  const isFirst = (await sealedStore.swapSlot(RING_SLOT, undefined, wrap(ring, masterKey(true)))) === 'swapped';
+  return isFirst ? keyRingOf(ring) : openKeyRing({ sealedStore, eventStore }, masterKey, false);
 }

@@ -17,10 +17,12 @@ export const SETTINGS = {
   database: optional(type.storeUrl('postgres', 'postgresql'), 'PostgreSQL, in place of the data directory'),
   eventStore: optional(type.storeUrl('esdb', 'esdb+discover'), 'EventStoreDB, to keep the events out of the database'),
   checkpointInterval: setting(type.timeout(), '1m', 'How often a checkpoint is signed, if there are new events'),
+  nodeLease: setting(type.timeout(1000), '10s', 'How long a node that has gone silent still counts as live'),
   allowPrivate: setting(type.allowances, '', 'Private CIDR ranges and host:port pairs that agents may be at'),
   caFile: optional(type.pemFile, "Certificate authorities to trust for agents, beside Node's own"),
   corsOrigins: setting(type.origins, '', 'Browser origins that may use the A2A routes'),
   logLevel: setting(type.choice(['error', 'warn', 'info']), 'info', 'Least severe log lines to write'),
+  shutdownDelay: setting(type.timeout(0), '0s', 'How long to go on serving at shutdown, while /readyz fails'),
   shutdownGrace: setting(type.timeout(0), '10s', 'How long open calls get to finish at shutdown'),
 
   connectTimeout: setting(type.timeout(), '10s', 'Time to connect to an agent'),

@@ -7,13 +7,14 @@ import { Carrier, HEARTBEAT_MS } from '../../../src/adapters/relay/carrier.js';
 import { WebSocketLinks } from '../../../src/adapters/relay/websocket-links.js';
 import { LINK_PROTOCOL } from '../../../src/domain/relay/link.js';
 import { eventually } from '../../support/call-bed.js';
+import { loneNode } from '../../../src/application/node/lone-node.js';
 import { startMockAgent } from '../../support/mock-agent.js';
 import { connectRelay } from '../../support/relay.js';
 import { pour } from '../../support/wire.js';
 
 /** The gateway's end of links, in this process. */
 async function gatewayEnd() {
-  const links = new WebSocketLinks({ info() {} });
+  const links = new WebSocketLinks({ info() {} }, loneNode());
   const server = createServer((request) => links.accept(request, () => ({ _tag: 'Right', right: 'relay' })));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void (links.close(), server.close()));
@@ -139,10 +140,12 @@ test('a client that keeps saying that it is leaving has its tunnels gone through
   const { url, open } = await gatewayEnd();
   const [socket, client] = [new WebSocket(url, LINK_PROTOCOL), createHttp2Server()];
   socket.on('open', () => client.emit('connection', new Carrier(socket)));
-  await once(socket, 'open');
+  client.on('stream', (each) => each.on('error', () => {}));
+  // The first stream says which node this is.
+  await once(client, 'stream');
   const opening = open(url);
   const [stream] = await once(client, 'stream');
-  stream.on('error', () => {}).respond({ ':status': 200 });
+  stream.respond({ ':status': 200 });
   const retired = vi.fn();
   const tunnel = (await opening).on('retire', retired);
 

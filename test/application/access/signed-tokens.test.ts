@@ -4,6 +4,7 @@ import { authenticate } from '../../../src/application/access/authenticate.js';
 import { SignedTokens } from '../../../src/application/access/signed-tokens.js';
 import { createJournals } from '../../../src/application/history/journals.js';
 import { bootstrap } from '../../../src/application/installation/bootstrap.js';
+import { loneNode } from '../../../src/application/node/lone-node.js';
 import { Directory } from '../../../src/application/projections/directory.js';
 import { Secret } from '../../../src/domain/secret.js';
 import { keyRingOf } from '../../../src/infrastructure/keys/key-ring.js';
@@ -16,7 +17,7 @@ const issuer = 'https://id.example';
 async function setUp() {
   const now = () => 0;
   const [journals, issuers] = [
-    createJournals(memoryStore().events, keyRingOf(newRing()), now),
+    createJournals({ eventStore: memoryStore().events, keys: keyRingOf(newRing()), now, node: loneNode() }),
     [{ issuer, tenants: ['default/default'] }],
   ];
   const directory = new Directory(journals, issuers);
@@ -34,7 +35,7 @@ async function setUp() {
 
 test('only the first sight of a JWT is answered with a promise', async () => {
   const present = await setUp();
-  expect([present('personal'), present('unknown')]).toMatchObject([{ _tag: 'Right' }, { _tag: 'Left' }]);
+  expect(present('personal')).toMatchObject({ _tag: 'Right' });
   const first = present('good.a.a');
   expect(first).toBeInstanceOf(Promise);
   const { right: principal } = await first;

@@ -2,9 +2,10 @@ import { expect, test } from 'vitest';
 import { Replay } from '../../../src/application/audit/replay.js';
 import { MODELS } from '../../../src/application/audit/replay-models.js';
 import { createJournals } from '../../../src/application/history/journals.js';
+import { loneNode } from '../../../src/application/node/lone-node.js';
 
 test('a replay knows the streams of every journal', () => {
-  const journals = Object.entries(createJournals(undefined, undefined, Date.now));
+  const journals = Object.entries(createJournals({ node: loneNode() }));
   expect(journals.filter(([, journal]) => !MODELS.some(({ kind }) => journal.keyOf(kind) === ''))).toEqual([]);
 });
 

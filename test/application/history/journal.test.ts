@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { memoryStore } from '../../../src/adapters/memory/memory-store.js';
 import { sha256 } from '../../../src/application/effects.js';
 import { Journal } from '../../../src/application/history/journal.js';
+import { loneNode } from '../../../src/application/node/lone-node.js';
 import { keyRingOf } from '../../../src/infrastructure/keys/key-ring.js';
 import { newRing } from '../../../src/infrastructure/keys/ring-contents.js';
 
@@ -18,7 +19,8 @@ const seats = {
 const book = (seat) => (booked) =>
   booked.includes(`${seat}#1`) ? left({ type: 'SlugTaken' }) : right([{ type: 'Booked', subject: seat }]);
 
-const journalOn = (store, aggregate = seats) => new Journal(aggregate, store, keys, () => 0);
+const journalOn = (store, aggregate = seats) =>
+  new Journal(aggregate, { eventStore: store, keys, now: () => 0, node: loneNode() });
 const storedIn = async (store) => (await store.readAll(undefined, 100)).map(({ event }) => event);
 
 test('an event records who, when, from which request and what, chained to the one before', async () => {

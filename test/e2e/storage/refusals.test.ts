@@ -60,7 +60,10 @@ onEach(['sqlite', 'postgres', 'eventstoredb', 'postgres+eventstoredb'], (kind) =
   test('and after all that it starts as before', async () => {
     await used.gateway.start();
     await used.expectAllServedBy(used.gateway);
-    expect(await refusal(used.store.env)).toContain('Another Gatehouse process is using');
+    const second = used.store.database
+      ? (await run(used.store, ['store', 'rebuild'])).stderr
+      : await refusal(used.store.env);
+    expect(second).toContain('Another Gatehouse process is using');
   });
 });
 
@@ -150,8 +153,7 @@ withPostgres('a database that cannot be reached', () => {
     expect((await gateway.admin.post('/folders', { name: 'Lost' })).status).toBe(201);
 
     link.cut();
-    const second = await startGateway({ store: used.store });
-    onTestFinished(() => second.kill());
+    succeeded(await run(used.store, ['store', 'rebuild']));
     link.isDown = false;
     await expect
       .poll(() => gateway.output, { timeout: 20_000 })

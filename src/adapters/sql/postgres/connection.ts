@@ -6,6 +6,9 @@ const QUERY_TIMEOUT_MS = 30_000;
 /** The first half of every advisory lock's key: "gate" in ASCII. */
 export const LOCK_SPACE = 0x67617465;
 
+/** The second half. */
+export const LOCKS = { process: 1, append: 2, tables: 3, configuration: 4, follower: 5 } as const;
+
 const { INT8, BYTEA } = pg.types.builtins;
 const parseBytes = pg.types.getTypeParser(BYTEA) as (text: string) => Buffer;
 
@@ -38,9 +41,9 @@ export async function setUpSession(client: pg.ClientBase): Promise<void> {
     SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3`);
 }
 
-export function openPool(url: string): pg.Pool {
+export function openPool(url: string, max = 10): pg.Pool {
   // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool does wait for it
-  const pool = new pg.Pool({ ...configOf(url), onConnect: setUpSession });
+  const pool = new pg.Pool({ ...configOf(url), max, onConnect: setUpSession });
   return pool.on('error', () => undefined);
 }
 

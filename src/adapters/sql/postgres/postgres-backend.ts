@@ -2,19 +2,17 @@ import { messageOf } from '../../../application/effects.js';
 import type { Access, Backend } from '../backend.js';
 import { fromNewerVersion } from '../database.js';
 import type { LogTables } from '../log-tables.js';
-import { LOCK_SPACE, openPool } from './connection.js';
+import { openPool } from './connection.js';
 import { Fence } from './fence.js';
 import { PostgresBlockTable } from './postgres-block-table.js';
+import { PostgresCoordinator } from './postgres-coordinator.js';
 import { PostgresDatabase } from './postgres-database.js';
 import { PostgresOwnerTable } from './postgres-owner-table.js';
 import { FORMAT, inspect, migrate, type Found } from './schema.js';
 import { ServerLock } from './server-lock.js';
 
-/**
- * Sequence values commit out of order, so a reader that follows the log could pass one that was still to come. Writers
- * therefore take turns.
- */
-const BEGIN_IN_TURN = `BEGIN; SELECT pg_advisory_xact_lock(${LOCK_SPACE}, 2)`;
+/** Two turns, and a lease. */
+const COORDINATOR_CONNECTIONS = 3;
 
 function refusalOf(name: string, { format, encoding }: Found): Error | undefined {
   if (format > FORMAT) return fromNewerVersion(name);
@@ -22,18 +20,26 @@ function refusalOf(name: string, { format, encoding }: Found): Error | undefined
 }
 
 /** The schema `gatehouse` of a PostgreSQL database. `name` is the URL as messages may show it. */
-export async function openPostgres(url: string, name: string, access: Access, _: { isNode?: boolean } = {}): Promise<Backend> {
-  const [pool, lock] = [openPool(url), new ServerLock(url)];
-  const close = () => pool.end().finally(() => lock.release());
+export async function openPostgres(
+  url: string,
+  name: string,
+  access: Access,
+  { isNode = false } = {},
+): Promise<Backend> {
+  const [pool, spare, lock] = [openPool(url), openPool(url, COORDINATOR_CONNECTIONS), new ServerLock(url, isNode)];
+  const close = async () => void (await Promise.all([pool.end(), spare.end()]).finally(() => lock.release()));
   const unreachable = (error: unknown): never => {
     throw new Error(`Cannot open ${name}: ${messageOf(error)}`, { cause: error });
   };
 
   let found: Found;
+  let tablesAreMade: () => Promise<unknown>;
   try {
     const mayGoOn = access === 'read' || (await lock.take().catch(unreachable));
     if (!mayGoOn) throw new Error(`Another Gatehouse process is using ${name}`);
+    tablesAreMade = await lock.holdTables().catch(unreachable);
     found = await inspect(pool).catch(unreachable);
+    if (found.format === FORMAT) await tablesAreMade().catch(unreachable);
     const refusal = refusalOf(name, found);
     if (refusal) throw refusal;
   } catch (error) {
@@ -41,13 +47,15 @@ export async function openPostgres(url: string, name: string, access: Access, _:
     throw error;
   }
 
-  let migration = found.format === FORMAT || access !== 'change' ? Promise.resolve() : undefined;
+  let migration: Promise<unknown> | undefined =
+    found.format === FORMAT || access !== 'change' ? Promise.resolve() : undefined;
   const onceMigrated = async <Part>(part: Part): Promise<Part> => {
-    await (migration ??= migrate(pool, found).catch(unreachable));
+    await (migration ??= migrate(pool, found).then(tablesAreMade).catch(unreachable));
     return part;
   };
 
-  const fence = new Fence(found.writer);
+  const coordinator = new PostgresCoordinator(spare);
+  const fence = new Fence(found.writer, coordinator, access === 'change' && !isNode);
   const takenOver = `Another Gatehouse process took over ${name} while the connection to it was down`;
   let giveUp: (cause: string) => void;
   const lockLost = new Promise<string>((resolve) => (giveUp = resolve));
@@ -55,10 +63,9 @@ export async function openPostgres(url: string, name: string, access: Access, _:
     if (!client || (await fence.isCrossed(client).catch(() => false))) giveUp(takenOver);
   };
   const log = new PostgresDatabase<LogTables>(pool, async (client) => {
-    await client.query(BEGIN_IN_TURN);
-    if (access !== 'change' || (await fence.passes(client))) return;
-    giveUp(takenOver);
-    throw new Error(takenOver);
+    const outcome = await fence.begin(client);
+    if (outcome === 'crossed') giveUp(takenOver);
+    if (outcome !== 'begun') throw new Error(outcome === 'crossed' ? takenOver : 'This node has lost its turn');
   });
   const owners = new PostgresOwnerTable(pool);
   const run = async (sql: string) => {
@@ -69,6 +76,7 @@ export async function openPostgres(url: string, name: string, access: Access, _:
     name,
     wasBlank: found.format === 0,
     lockLost,
+    coordinator,
     log: () => onceMigrated(log),
     owners: () => onceMigrated(owners),
     ownerRows: () => owners.all(),

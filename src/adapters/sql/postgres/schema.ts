@@ -12,6 +12,7 @@ const MIGRATIONS = [
   `CREATE TABLE format (version INTEGER NOT NULL, writer TEXT NOT NULL);
    INSERT INTO format VALUES (0, '');
    ${LOG_TABLES}
+   CREATE TABLE leases (name ${KEY} PRIMARY KEY, holder TEXT NOT NULL, renewed_at TIMESTAMPTZ NOT NULL, lasts INTERVAL NOT NULL);
    CREATE TABLE owners (key ${KEY}, destination ${KEY}, owner TEXT NOT NULL, PRIMARY KEY (key, destination));
    CREATE TABLE trace_blocks (
      id ${SERIAL}, earliest BIGINT NOT NULL, latest BIGINT NOT NULL, terms INTEGER[] NOT NULL, rows TEXT NOT NULL);
@@ -29,7 +30,7 @@ export const FORMAT = MIGRATIONS.length;
 export interface Found {
   /** 0 where there are no tables. */
   readonly format: number;
-  /** The process that wrote last. */
+  /** The offline command that wrote last. */
   readonly writer: string;
   readonly hasSchema: boolean;
   readonly encoding: string;

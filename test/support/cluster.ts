@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import { vi } from 'vitest';
 import { apiClient } from './api.js';
 import { freePort, startBalancer } from './balancer.js';
 import { startProcess } from './gateway.js';
@@ -30,19 +29,8 @@ export async function startCluster({ flags = {}, env = {}, store: given = undefi
       nodes.map((node) => node.url),
     );
 
-  /** A node hears of a newcomer at its next heartbeat. */
-  const haveMet = () =>
-    vi.waitFor(
-      async () => {
-        const statuses = await Promise.all(nodes.map(async (node) => (await node.admin.get('/status')).body));
-        if (!statuses.every(({ otherNodes }, at) => otherNodes.includes(statuses[1 - at].nodeId)))
-          throw new Error('The nodes do not know of each other');
-      },
-      { timeout: 30_000 },
-    );
-
   return {
-    ...{ nodes, store, dataDir: store.dataDir, adminToken, url, kill, stop, haveMet },
+    ...{ nodes, store, dataDir: store.dataDir, adminToken, url, kill, stop },
     ...{ offline: nodes[0].offline, stored: nodes[0].stored },
     get output() {
       return nodes.map((node) => node.output).join('');

@@ -5,7 +5,7 @@ import { connect, createServer } from 'node:net';
 export async function cuttableLink(url) {
   const { hostname, port } = new URL(url);
   const sockets = new Set();
-  let lastWords;
+  let lastWords, held;
 
   const server = createServer((near) => {
     if (link.isDown) return near.destroy();
@@ -22,7 +22,11 @@ export async function cuttableLink(url) {
       if (lastWords && bytes.includes(lastWords)) [isDoomed, lastWords] = [true, undefined];
       far.write(bytes);
     });
-    far.on('data', (bytes) => (isDoomed ? near.destroy() : near.write(bytes)));
+    far.on('data', (bytes) => {
+      if (isDoomed) near.destroy();
+      else if (held) held.push(() => near.write(bytes));
+      else near.write(bytes);
+    });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
@@ -31,6 +35,12 @@ export async function cuttableLink(url) {
     isDown: false,
     /** The next request that holds this text reaches the server, and its answer does not come back. */
     cutAfter: (text) => void (lastWords = text),
+    /** The server's answers wait, with the connections left open, until `release`. */
+    hold: () => void (held = []),
+    release() {
+      for (const send of held ?? []) send();
+      held = undefined;
+    },
     /** Until `isDown` is set to false. */
     cut() {
       link.isDown = true;

@@ -20,9 +20,9 @@ const bytesOf = (value) =>
   Buffer.from(value instanceof Uint8Array || value instanceof ArrayBuffer ? value : String(value));
 
 /** An empty place for an installation. With EventStoreDB, which is a double, the database is SQLite. */
-export async function newStore(kind = STORE) {
+export async function newStore(kind = STORE, server = undefined) {
   const dataDir = scratchDirectory();
-  const database = kind.includes('postgres') ? await newDatabase() : undefined;
+  const database = kind.includes('postgres') ? await newDatabase('', server) : undefined;
   const esdb = kind.includes('eventstoredb') ? await (await import('./esdb-double.js')).startEsdbDouble() : undefined;
 
   const store = {

@@ -41,7 +41,7 @@ export class Conversations {
 
   constructor(private readonly services: JournalServices & Pick<Services, 'sealed'>) {
     this.looseEnds = new LooseEnds(this, services.node);
-    services.node.onEvent((event) => void this.#hear(event));
+    services.node.onEvent((event) => this.#hear(event));
   }
 
   /** The work is given the conversation whether or not it has started. `isNew` skips the load, for work that only commits: if it is wrong, the commit finds that out. */
@@ -137,7 +137,7 @@ export class Conversations {
   }
 
   /** This is how a cancel reaches the node that runs the turn. */
-  #hear(event: StoredEvent): void {
+  #hear(event: StoredEvent): undefined {
     const live = isConversation(event.stream) ? this.#inUse.get(taskIdIn(event.stream)) : undefined;
     if (!live || event.revision <= live.revision) return;
     // It can be further behind only while it is loading, which may have read the stream before this event was in it.

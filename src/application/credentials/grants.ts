@@ -119,7 +119,9 @@ export class Grants {
 
   /** The lease is kept while a renewed grant is unsaved, since another node would use the spent refresh token. */
   #inTurn<A>(id: string, work: () => Attempt<A>): Attempt<A> {
-    const letGo = () => void (this.#unsaved.has(id) || this.node.release(grantSlotOf(id)));
+    const letGo = () => {
+      if (!this.#unsaved.has(id)) this.node.release(grantSlotOf(id));
+    };
     return () => this.#queues.run(id, () => work()().finally(letGo));
   }
 }

@@ -27,7 +27,9 @@ export async function openPostgres(
   { isNode = false } = {},
 ): Promise<Backend> {
   const [pool, spare, lock] = [openPool(url), openPool(url, COORDINATOR_CONNECTIONS), new ServerLock(url, isNode)];
-  const close = async () => void (await Promise.all([pool.end(), spare.end()]).finally(() => lock.release()));
+  const close = async () => {
+    await Promise.all([pool.end(), spare.end()]).finally(() => lock.release());
+  };
   const unreachable = (error: unknown): never => {
     throw new Error(`Cannot open ${name}: ${messageOf(error)}`, { cause: error });
   };

@@ -3,7 +3,7 @@
 //   node examples/function.js
 //   gatehouse deployment add Counter --runtime function --runtime-name counter
 //   gatehouse call Counter
-import { createGateway, readSettings, textOf } from 'a2a-gatehouse';
+import { createGateway, textOf } from 'a2a-gatehouse';
 
 async function* counter(turn) {
   const said = [...(await turn.history()), turn.message].filter(({ role }) => role === 'user');
@@ -13,9 +13,8 @@ async function* counter(turn) {
 }
 
 const gateway = await createGateway({
-  settings: readSettings({}, process.env),
+  environment: process.env,
   adapters: { agentFunctions: { counter } },
-  onAdminToken: (token) => console.log(`The administrator's token is ${token.reveal()}`),
 });
 console.log(`listening on ${gateway.url}`);
 process.once('SIGINT', gateway.close).once('SIGTERM', gateway.close);

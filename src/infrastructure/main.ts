@@ -2,10 +2,11 @@ import { CommandGroup } from '../adapters/cli/command-group.js';
 import { addAuditCommands } from '../adapters/cli/commands/audit.js';
 import { addClientCommands, failureLine, newProgram } from '../adapters/cli/program.js';
 import { processStreams } from '../adapters/cli/terminal.js';
+import { adaptersOption } from './library/adapters-option.js';
 import { addOfflineCommands, storeVerification } from './offline/commands.js';
 import { addConnectCommand } from './relay/command.js';
+import type { ServeFlags } from './serve.js';
 import { flagOf, SETTING_NAMES, SETTINGS, variableOf } from './settings/table.js';
-import type { Flags } from './settings/settings.js';
 
 // The server's modules are loaded only by the commands that run it, which keeps the client commands quick to start.
 const program = newProgram().commandsGroup('Run on this machine:');
@@ -14,11 +15,12 @@ const serve = program
   .command('serve')
   .description('Run the gateway in the foreground')
   .addHelpText('after', `\nEach flag is also a variable: --data-dir is ${variableOf('dataDir')}.`)
-  .action(async (flags: Flags) => (await import('./serve.js')).serve(flags));
+  .action(async (flags: ServeFlags) => (await import('./serve.js')).serve(flags));
 for (const name of SETTING_NAMES) {
   const { placeholder, description, fallback } = SETTINGS[name];
   serve.option(`${flagOf(name)} <${placeholder}>`, fallback ? `${description} (default: ${fallback})` : description);
 }
+serve.addOption(adaptersOption());
 
 addOfflineCommands(program);
 

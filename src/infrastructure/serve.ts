@@ -1,11 +1,14 @@
-import { createGateway } from './gateway.js';
+import { runGateway } from './gateway.js';
 import { makeRoomForBuffers } from './heap.js';
+import { withAdaptersIn } from './library/adapter-module.js';
 import { readSettings, type Flags } from './settings/settings.js';
 import { flagOf, variableOf } from './settings/table.js';
 import { StartupError } from './startup-error.js';
 
+export type ServeFlags = Flags & { readonly adapters?: string };
+
 /** Runs the gateway in the foreground until it is told to stop. Its log goes to stderr. */
-export async function serve(flags: Flags): Promise<void> {
+export async function serve(flags: ServeFlags): Promise<void> {
   makeRoomForBuffers();
 
   // npm passes on a signal that the terminal has already sent to us, so a repeat must not cut the shutdown short.
@@ -21,16 +24,11 @@ export async function serve(flags: Flags): Promise<void> {
     );
   }
 
-  const gateway = await createGateway({
-    settings,
-    onAdminToken(token) {
-      console.log(
-        `This is the token of the user admin. It is shown only this once.\n\n  export GATEHOUSE_TOKEN=${token.reveal()}\n`,
-      );
-    },
+  await withAdaptersIn(flags.adapters, async (adapters) => {
+    const gateway = await runGateway({ settings, adapters });
+    console.log(`Gatehouse is listening on ${gateway.url}`);
+    const cause = await Promise.race([stop, gateway.mustStop]);
+    if (cause !== undefined) throw new StartupError(cause);
+    await gateway.close();
   });
-  console.log(`Gatehouse is listening on ${gateway.url}`);
-  const cause = await Promise.race([stop, gateway.mustStop]);
-  await gateway.close();
-  if (cause !== undefined) throw new StartupError(cause);
 }

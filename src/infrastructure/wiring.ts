@@ -3,6 +3,7 @@ import { Container } from 'inversify';
 /** An inversify container whose bindings are typed by name, and which closes what it opened, last first. */
 export class Wiring<Parts> {
   readonly #container = new Container({ defaultScope: 'Singleton' });
+  readonly #wrappers = new Map<string, ((part: never) => unknown)[]>();
   readonly #closers: (() => unknown)[] = [];
 
   /** A part is made only if something asks for it, and a name that is bound already keeps its first binding. */
@@ -11,8 +12,21 @@ export class Wiring<Parts> {
     needs: readonly Needs[],
     make: (parts: Pick<Parts, Needs>) => Parts[Name] | Promise<Parts[Name]>,
   ): this {
-    if (!this.#container.isBound(name))
-      this.#container.bind(name).toDynamicValue(async () => make(await this.get(needs)));
+    if (this.#container.isBound(name)) return this;
+    this.#container.bind(name).toDynamicValue(async () => {
+      let part: unknown = await make(await this.get(needs));
+      for (const wrapper of this.#wrappers.get(name) ?? []) part = await wrapper(part as never);
+      return part;
+    });
+    return this;
+  }
+
+  /** Whoever asks for the part gets what this makes of it. */
+  wrap<Name extends keyof Parts & string>(
+    name: Name,
+    wrapper: (part: Parts[Name]) => Parts[Name] | Promise<Parts[Name]>,
+  ): this {
+    this.#wrappers.set(name, [...(this.#wrappers.get(name) ?? []), wrapper]);
     return this;
   }
 

@@ -72,15 +72,13 @@ test('a stream outlives the expiry of its token, and a change that refuses nothi
 });
 
 describe('at shutdown', () => {
-  test('open calls finish and are traced, while new ones are refused', async () => {
+  test('open calls finish and are traced, while new connections are refused', async () => {
     const [stream, arrival] = [await bed.openStream(bed.alice), bed.nextCall()];
     const waiting = bed.call(bed.alice);
     const source = await arrival;
     const exit = bed.gateway.kill('SIGTERM');
-    await eventually(async () => (await fetch(`${bed.gateway.url}/readyz`)).status).toBe(503);
+    await eventually(() => fetch(`${bed.gateway.url}/healthz`).catch(({ cause }) => cause.code)).toBe('ECONNREFUSED');
 
-    const refused = await bed.call(bed.bob);
-    expect([refused.status, codeOf(refused), refused.headers.has('retry-after')]).toEqual([503, 'SHUTTING_DOWN', true]);
     sendJson(source, resultOf('done'));
     expect((await waiting).body.result).toBe('done');
     await expectAlive(stream);

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { createGateway } from '../../src/infrastructure/gateway.js';
+import { runGateway } from '../../src/infrastructure/gateway.js';
 import { readSettings } from '../../src/infrastructure/settings/settings.js';
 import { openCall, sseEvent } from '../support/a2a.js';
 import { apiClient } from '../support/api.js';
@@ -23,7 +23,7 @@ let gateway, upstream, agent;
 beforeAll(async () => {
   const flags = { port: '0', dataDir, allowPrivate: '127.0.0.1/32', shutdownGrace: '0s' };
   const settings = readSettings(flags, { GATEHOUSE_ADMIN_TOKEN: token });
-  gateway = await createGateway({ settings, adapters: { taskOwners, log: { info() {}, warn() {}, error() {} } } });
+  gateway = await runGateway({ settings, adapters: { taskOwners, log: { info() {}, warn() {}, error() {} } } });
   upstream = await startMockAgent();
   const admin = apiClient(gateway.url, token, 'default/default');
   agent = await admin.newAgent(await admin.newFolder(), { agentCardJson: upstream.card });

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { onTestFinished } from 'vitest';
-import { createGateway } from '../../src/infrastructure/gateway.js';
+import { runGateway } from '../../src/infrastructure/gateway.js';
 import { readSettings } from '../../src/infrastructure/settings/settings.js';
 import { apiClient } from './api.js';
 import { openRoute } from './route.js';
@@ -13,7 +13,7 @@ export async function embedGateway(flags, adapters, env = {}) {
     { port: '0', logLevel: 'error', shutdownGrace: '0s', ...flags },
     { ...store.env, GATEHOUSE_ADMIN_TOKEN: token, ...env },
   );
-  const { url, close } = await createGateway({ settings, adapters });
+  const { url, close } = await runGateway({ settings, adapters });
   onTestFinished(async () => {
     await close();
     await store.drop();

@@ -127,10 +127,15 @@ export function a2aRoutes(app: FastifyInstance, services: Services, hasCors: boo
     app.route<Shape>({ method, url, onRequest, handler: onRequest });
   };
 
+  // In an application's own server the router may ignore slashes, and would take two of these routes for the same.
+  const { ignoreTrailingSlash, ignoreDuplicateSlashes, routerOptions } = app.initialConfig;
+  const ignoresLast = ignoreTrailingSlash === true || routerOptions?.ignoreTrailingSlash === true;
+  const ignoresDouble = ignoreDuplicateSlashes === true || routerOptions?.ignoreDuplicateSlashes === true;
+
   for (const kind of KINDS) {
     const base = fillPath(kind.path, (name) => `:${name}`);
     // Clients join the URL that we hand out, which ends in a slash, to paths that may begin with one.
-    for (const slashes of ['', '/', '//']) {
+    for (const slashes of [...(ignoresLast ? [] : ['']), '/', ...(ignoresDouble || ignoresLast ? [] : ['//'])]) {
       route('POST', base + slashes, kind.trace, call(services, kind));
       for (const url of slashes ? [base + slashes, base + slashes + CARD_PATH] : [base]) {
         route('GET', url, 'card', card(services, kind));

@@ -14,6 +14,9 @@ const PREFIXES = { token: 'gth_', 'client secret': 'gts_', 'relay token': 'gtr_'
 export const newToken = (kind: keyof typeof PREFIXES = 'token'): Secret =>
   new Secret(PREFIXES[kind] + randomBytes(32).toString('base64url'));
 
+export const isOwnToken = (token: Secret): boolean =>
+  Object.values(PREFIXES).some((prefix) => token.reveal().startsWith(prefix));
+
 /** Hashes a token as it will arrive in a header, where each byte is read as one character. */
 export const hashOfToken = (token: Secret): string => sha256(Buffer.from(token.reveal()).toString('latin1'));
 

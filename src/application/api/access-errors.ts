@@ -26,7 +26,7 @@ export const ACCESS_ERRORS: ErrorTable<AccessFailure> = {
   ],
   IssuerUnavailable: [
     503,
-    "The keys of the token's issuer could not be fetched. Try again shortly; the server's log has the cause.",
+    "The token could not be checked with its issuer. Try again shortly; the server's log has the cause.",
   ],
 
   NoFolderAccess: [403, 'The folder does not exist, or you have no access to it. Ask its administrator to add you.'],

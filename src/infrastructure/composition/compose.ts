@@ -1,7 +1,7 @@
 import { pino } from 'pino';
-import type { ExternalStores } from '../../application/ports/external-stores.js';
 import type { KeyRing } from '../../application/ports/key-ring.js';
 import type { Services } from '../../application/services.js';
+import type { Adapters, DiallingPorts } from '../library/adapters.js';
 import { limitsOf, type Settings } from '../settings/settings.js';
 import { Wiring } from '../wiring.js';
 import { ACCESS_SERVICES, bindAccess } from './access.js';
@@ -10,19 +10,16 @@ import { bindCalls, CALL_SERVICES } from './calls.js';
 import { bindConversations, CONVERSATION_SERVICES, type ConversationAdapters } from './conversations.js';
 import { bindExternalStores } from './external-stores.js';
 import { bindGuardrails, GUARDRAIL_SERVICES } from './guardrails.js';
-import { bindNetwork, NETWORK_SERVICES, type NetworkAdapters, type NetworkParts } from './network.js';
-import { bindNodes, NODE_SERVICES, type NodeParts } from './nodes.js';
 import { bindHistory, HISTORY_SERVICES } from './history.js';
-import { bindStores, mayCreate, type StoreAccess, type StoreAdapters, type StoreParts } from './stores.js';
+import { bindNetwork, NETWORK_SERVICES, type NetworkParts } from './network.js';
+import { bindNodes, NODE_SERVICES, type NodeParts } from './nodes.js';
+import { bindReplacements } from './replacements.js';
+import { bindStores, mayCreate, type StoreAccess, type StoreParts } from './stores.js';
 import { bindTraces, TRACE_SERVICES } from './traces.js';
 
-/** The parts that an embedder or a test may replace. */
-export interface Adapters
-  extends StoreAdapters, NetworkAdapters, ConversationAdapters, Pick<Services, 'taskOwners' | 'log' | 'now'> {
-  readonly externalStores: ExternalStores;
-}
+export type { Adapters };
 
-export interface Parts extends Services, Adapters, StoreParts, NetworkParts, NodeParts {
+export interface Parts extends Services, DiallingPorts, ConversationAdapters, StoreParts, NetworkParts, NodeParts {
   readonly settings: Settings;
 }
 
@@ -45,7 +42,7 @@ export const SERVICES = [
 
 export interface Purpose {
   readonly access: StoreAccess;
-  readonly adapters?: Partial<Adapters>;
+  readonly adapters?: Adapters;
   readonly publicUrl?: () => string;
   /** In place of the keys that the store holds. */
   readonly keys?: (wiring: Wiring<Parts>) => KeyRing | Promise<KeyRing>;
@@ -58,10 +55,7 @@ export function compose(
 ): Wiring<Parts> {
   const wiring = new Wiring<Parts>();
   if (keys) wiring.bind('keys', [], () => keys(wiring));
-  for (const name of Object.keys(adapters) as (keyof Adapters)[]) {
-    const adapter = adapters[name];
-    if (adapter) wiring.bind(name, [], () => adapter);
-  }
+  bindReplacements(wiring, settings, adapters);
   wiring
     .bind('settings', [], () => settings)
     .bind('limits', [], () => limitsOf(settings))

@@ -6,26 +6,16 @@ import { SqlFollowerStore } from '../../adapters/sql/sql-follower-store.js';
 import { SqlSealedStore } from '../../adapters/sql/sql-sealed-store.js';
 import { SqlTraceStore } from '../../adapters/sql/traces/sql-trace-store.js';
 import { messageOf } from '../../application/effects.js';
-import type { ConversationIndex } from '../../application/ports/conversation-index.js';
 import type { EventStore } from '../../application/ports/event-store.js';
-import type { FollowerStore } from '../../application/ports/follower-store.js';
 import type { SealedStore } from '../../application/ports/sealed-store.js';
-import type { TraceStore } from '../../application/ports/trace-store.js';
+import type { StorePorts } from '../library/adapters.js';
 import type { Settings } from '../settings/settings.js';
 import type { StoreUrl } from '../settings/types.js';
 import { StartupError } from '../startup-error.js';
 import type { Wiring } from '../wiring.js';
 import type { Parts } from './compose.js';
 
-export interface StoreAdapters {
-  readonly eventStore: EventStore;
-  readonly sealedStore: SealedStore;
-  readonly followerStore: FollowerStore;
-  readonly conversationIndex: ConversationIndex;
-  readonly traceStore: TraceStore;
-}
-
-export interface StoreParts extends StoreAdapters {
+export interface StoreParts extends StorePorts {
   readonly backend: Backend;
 }
 

@@ -5,8 +5,7 @@ import { join } from 'node:path';
 import { processStreams } from '../../adapters/cli/terminal.js';
 import { newToken } from '../../application/access/authenticate.js';
 import { Secret } from '../../domain/secret.js';
-import { createGateway } from '../gateway.js';
-import { readSettings } from '../settings/settings.js';
+import { createGateway } from '../library/create-gateway.js';
 import { concierge } from './concierge.js';
 import { startSampleAgent } from './sample-agent.js';
 import { tour } from './tour.js';
@@ -27,9 +26,14 @@ export async function demo(): Promise<void> {
   const [key, adminToken] = [new Secret(randomBytes(24).toString('base64url')), newToken()];
   const agent = await startSampleAgent(0, key);
   try {
-    const flags = { port: '0', dataDir: throwawayDirectory(), allowPrivate: agent.host, logLevel: 'error' };
     const gateway = await createGateway({
-      settings: { ...readSettings(flags), adminToken },
+      settings: {
+        port: 0,
+        dataDir: throwawayDirectory(),
+        allowPrivate: [agent.host],
+        logLevel: 'error',
+        adminToken: adminToken.reveal(),
+      },
       adapters: { agentFunctions: { concierge } },
     });
     await tour({ streams, gatewayUrl: gateway.url, adminToken, agent, key }).finally(() => gateway.close());

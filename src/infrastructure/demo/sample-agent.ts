@@ -16,6 +16,11 @@ export interface SampleAgent {
   close(): void;
 }
 
+interface Script {
+  readonly tasks?: SampleTasks;
+  readonly onCall?: (request: IncomingMessage) => unknown;
+}
+
 const LOOPBACK = '127.0.0.1';
 const MAX_BODY_BYTES = 64 * 1024;
 const MAX_CONNECTIONS = 1000;
@@ -51,8 +56,11 @@ async function bodyOf(request: IncomingMessage): Promise<string | undefined> {
 }
 
 /** An A2A agent on loopback, for trying the gateway out. With a key, it answers only to `Authorization: Bearer KEY`. */
-export async function startSampleAgent(port: number, key: Secret | undefined): Promise<SampleAgent> {
-  const tasks = new SampleTasks();
+export async function startSampleAgent(
+  port: number,
+  key: Secret | undefined,
+  { tasks = new SampleTasks(), onCall }: Script = {},
+): Promise<SampleAgent> {
   const server = createServer((request, response) => void handle(request, response).catch(() => response.destroy()));
   server.maxConnections = MAX_CONNECTIONS;
   await once(server.listen(port, LOOPBACK), 'listening');
@@ -62,6 +70,7 @@ export async function startSampleAgent(port: number, key: Secret | undefined): P
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
     if (key && !holdsKey(request, key)) return response.writeHead(401, { 'www-authenticate': 'Bearer' }).end();
     if (request.method === 'POST') {
+      onCall?.(request);
       const body = await bodyOf(request);
       return body === undefined ? response.writeHead(413).end() : answerRpc(tasks, jsonIn(body), response);
     }

@@ -3,8 +3,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 const MAX_TASKS = 1000;
 const MAX_WORDS = 100;
+
+interface Manner {
+  readonly answerTo: (question: string) => string;
+  readonly wordMs: number;
+}
+
 /** Slow enough to see that the answer is streamed. */
-const WORD_MS = 50;
+const REPEATING: Manner = { answerTo: (question) => `Hello from the sample agent. You said: ${question}`, wordMs: 50 };
 
 /** An answer that is written a word at a time. */
 export class SampleTask {
@@ -19,9 +25,10 @@ export class SampleTask {
 
   constructor(
     readonly contextId: string,
-    question: string,
+    answer: string,
+    private readonly wordMs: number,
   ) {
-    this.ended = this.#write(`Hello from the sample agent. You said: ${question}`.match(/\s*\S+/g) ?? []);
+    this.ended = this.#write(answer.match(/\s*\S+|\s+/g) ?? []);
   }
 
   cancel(): void {
@@ -31,7 +38,7 @@ export class SampleTask {
   async #write(words: string[]): Promise<void> {
     const pieces = [...words.slice(0, MAX_WORDS), words.slice(MAX_WORDS).join('')].filter(Boolean);
     for (const [index, piece] of pieces.entries()) {
-      await sleep(WORD_MS, undefined, { ref: false });
+      await sleep(this.wordMs, undefined, { ref: false });
       if (this.state !== 'working') return;
       this.answer += piece;
       this.onWords?.(piece, index === 0, index === pieces.length - 1);
@@ -44,7 +51,10 @@ export class SampleTask {
 export class SampleTasks {
   readonly #tasks = new Map<string, SampleTask>();
 
-  constructor(private readonly capacity = MAX_TASKS) {}
+  constructor(
+    private readonly capacity = MAX_TASKS,
+    private readonly manner = REPEATING,
+  ) {}
 
   start(contextId: string | undefined, question: string): SampleTask {
     const [oldest] = this.#tasks.values();
@@ -52,7 +62,7 @@ export class SampleTasks {
       oldest.cancel();
       this.#tasks.delete(oldest.id);
     }
-    const task = new SampleTask(contextId ?? randomUUID(), question);
+    const task = new SampleTask(contextId ?? randomUUID(), this.manner.answerTo(question), this.manner.wordMs);
     this.#tasks.set(task.id, task);
     return task;
   }

@@ -16,12 +16,14 @@ import type { Parts } from '../composition/compose.js';
 import { masterKeyFile } from '../keys/master-key.js';
 import { COPY_SLOT } from '../keys/open-key-ring.js';
 import { RING_SLOT } from '../keys/stored-ring.js';
+import { withAdaptersIn } from '../library/adapter-module.js';
+import type { Adapters } from '../library/adapters.js';
 import { readSecret, type Settings } from '../settings/settings.js';
 import { flagOf, SETTINGS } from '../settings/table.js';
 import type { SettingType, StoreUrl } from '../settings/types.js';
 import { StartupError } from '../startup-error.js';
 import type { Wiring } from '../wiring.js';
-import { Job, type StoreFlags } from './job.js';
+import { Job, OWN_STORES, type StoreFlags } from './job.js';
 import { rebuildStep } from './rebuild.js';
 import { EVIDENCE, verifyStep } from './verify.js';
 
@@ -29,6 +31,7 @@ export interface CopyFlags extends StoreFlags {
   readonly toDataDir?: string;
   readonly toDatabase?: string;
   readonly toEventStore?: string;
+  readonly toAdapters?: string;
 }
 
 function targetOf(flags: CopyFlags, source: Settings): Settings {
@@ -44,6 +47,13 @@ function targetOf(flags: CopyFlags, source: Settings): Settings {
   if ((dataDir === undefined) === (database === undefined))
     throw new StartupError('Give either --to-database or --to-data-dir');
   return { ...source, dataDir: dataDir ?? '', database, eventStore: urlIn('toEventStore', SETTINGS.eventStore) };
+}
+
+/** No port but the event store's can list all that it holds. */
+function copyable(adapters: Adapters): Adapters {
+  const own = OWN_STORES.find((name) => name !== 'eventStore' && adapters[name]);
+  if (own) throw new StartupError(`Of your own stores only an eventStore can be copied, and not the ${own}`);
+  return adapters;
 }
 
 /** Marks the target as unfinished, which keeps servers off it, and empties it of an earlier attempt. */
@@ -97,17 +107,19 @@ async function copyAll(job: Job, source: Wiring<Parts>, target: Wiring<Parts>): 
 export async function copy(flags: CopyFlags): Promise<void> {
   const job = new Job(flags);
   const settings = targetOf(flags, job.settings);
-  await job.withStores({ access: 'lock' }, async (source) => {
+  await job.withStores({ access: 'lock', adapters: copyable(job.adapters) }, async (source) => {
     const evidence = await source.get(EVIDENCE);
     whole(await verifyStep(job, 'Verifying the source', evidence), 'The source');
-    await job.withStores(
-      { access: 'create', keys: () => evidence.keys },
-      (target) => copyAll(job, source, target),
-      settings,
+    await withAdaptersIn(flags.toAdapters, (adapters) =>
+      job.withStores(
+        { access: 'create', adapters: copyable(adapters), keys: () => evidence.keys },
+        (target) => copyAll(job, source, target),
+        settings,
+      ),
     );
   });
 
-  const flagsToServe = `${settings.database ? '--database' : '--data-dir'}${settings.eventStore ? ' and --event-store' : ''}`;
+  const flagsToServe = `${settings.database ? '--database' : '--data-dir'}${settings.eventStore ? ' and --event-store' : flags.toAdapters ? ' and --adapters' : ''}`;
   const keyPlace = settings.masterKey ? '' : `, which is in ${masterKeyFile(job.settings) ?? ''}`;
   job.say(
     `The copy is complete and verified. Serve it with the target as ${flagsToServe}, and the same master key${keyPlace}.`,

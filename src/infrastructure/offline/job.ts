@@ -3,11 +3,25 @@ import { counted } from '../../adapters/cli/output.js';
 import { Terminal, processStreams } from '../../adapters/cli/terminal.js';
 import type { Log } from '../../application/ports/log.js';
 import { compose, type Parts, type Purpose } from '../composition/compose.js';
+import type { Adapters } from '../library/adapters.js';
 import { readSettings, type Flags, type Settings } from '../settings/settings.js';
 import { StartupError } from '../startup-error.js';
 import type { Wiring } from '../wiring.js';
 
-export type StoreFlags = Pick<Flags, 'dataDir' | 'database' | 'eventStore'>;
+export interface StoreFlags extends Pick<Flags, 'dataDir' | 'database' | 'eventStore'> {
+  /** Those of the module that the flag names. */
+  readonly adapters: Adapters;
+}
+
+/** The stores that an adapter can take out of the database. */
+export const OWN_STORES = [
+  'eventStore',
+  'sealedStore',
+  'followerStore',
+  'conversationIndex',
+  'taskOwners',
+  'traceStore',
+] as const;
 
 const REPORT_EVERY_MS = 5000;
 
@@ -15,6 +29,7 @@ const REPORT_EVERY_MS = 5000;
 export class Job {
   readonly terminal = new Terminal(processStreams());
   readonly settings: Settings;
+  readonly adapters: Adapters;
   /** The last one that the command signed. */
   checkpoint: string | undefined;
 
@@ -26,7 +41,8 @@ export class Job {
     error: (_, message) => this.terminal.remark(message),
   };
 
-  constructor({ dataDir, database, eventStore }: StoreFlags) {
+  constructor({ dataDir, database, eventStore, adapters }: StoreFlags) {
+    this.adapters = adapters;
     // Seeing a few pages of the log survive, V8 may put all later ones among the old objects, which costs a third more.
     setFlagsFromString('--no-allocation-site-pretenuring');
     this.settings = readSettings({ dataDir, database, eventStore }, process.env);
@@ -40,7 +56,10 @@ export class Job {
     work: (wiring: Wiring<Parts>) => Promise<A>,
     settings = this.settings,
   ): Promise<A> {
-    const wiring = compose(settings, { ...purpose, adapters: { log: this.#log } });
+    const wiring = compose(settings, {
+      ...purpose,
+      adapters: { ...(purpose.adapters ?? this.adapters), log: this.#log },
+    });
     try {
       return await work(wiring);
     } finally {

@@ -9,23 +9,32 @@ import { StartupError } from '../startup-error.js';
 
 export type Flags = Readonly<Partial<Record<SettingName, string>>>;
 
+export type SecretName = (typeof SECRETS)[number];
+/** An embedder's settings, each as it would be written after its flag. */
+export type Typed = Readonly<Partial<Record<SettingName | SecretName, string>>>;
+
 export type Settings = { readonly [Name in SettingName]: ReturnType<(typeof SETTINGS)[Name]['read']> } & {
-  readonly [Name in (typeof SECRETS)[number]]: Secret | undefined;
+  readonly [Name in SecretName]: Secret | undefined;
 } & { readonly otlp: ReturnType<typeof readOtlp> };
 
 const MIN_TOKEN_LENGTH = 32;
 
-function readSetting(name: SettingName, flags: Flags, environment: Environment): unknown {
-  const { read, fallback, mayHoldSecret } = SETTINGS[name];
+function readAs(source: string, name: SettingName, given: string | undefined): unknown {
+  try {
+    return given === undefined ? undefined : SETTINGS[name].read(given);
+  } catch (error) {
+    throw new StartupError(`${source}: ${messageOf(error)}`);
+  }
+}
+
+function readSetting(name: SettingName, flags: Flags, environment: Environment, typed: Typed): unknown {
+  if (typed[name] !== undefined) return readAs(`settings.${name}`, name, typed[name]);
+  const { fallback, mayHoldSecret } = SETTINGS[name];
   let variable = mayHoldSecret ? readSecret(name, environment)?.reveal() : unlessBlank(environment[variableOf(name)]);
   // Kubernetes sets this for a Service named gatehouse.
   if (name === 'port' && variable?.startsWith('tcp://')) variable = undefined;
-  const given = unlessBlank(flags[name] ?? variable) ?? fallback;
-  try {
-    return given === undefined ? undefined : read(given);
-  } catch (error) {
-    throw new StartupError(`${flags[name] === undefined ? variableOf(name) : flagOf(name)}: ${messageOf(error)}`);
-  }
+  const source = flags[name] === undefined ? variableOf(name) : flagOf(name);
+  return readAs(source, name, unlessBlank(flags[name] ?? variable) ?? fallback);
 }
 
 /** Secrets are never flags, which any user of the machine can read. */
@@ -41,9 +50,11 @@ export function readSecret(name: string, environment: Environment): Secret | und
   }
 }
 
+export const isWildcard = (host: string): boolean => /^(0\.0\.0\.0|[0:]+)$/.test(host);
+
 function conflictIn(settings: Settings) {
   const { host, publicUrl, tlsCert, tlsKey, maxHeldBytes, maxRequestBytes } = settings;
-  if (/^(0\.0\.0\.0|[0:]+)$/.test(host) && publicUrl === undefined) {
+  if (isWildcard(host) && publicUrl === undefined) {
     return `--host ${host} listens on every address, so --public-url must say which one callers use`;
   }
   if ((tlsCert === undefined) !== (tlsKey === undefined)) return '--tls-cert and --tls-key go together';
@@ -58,11 +69,13 @@ function conflictIn(settings: Settings) {
     : undefined;
 }
 
-/** A flag wins over its variable, and that over the default. */
-export function readSettings(flags: Flags = {}, environment: Environment = {}): Settings {
+/** A flag, or an embedder's setting, wins over its variable, and that over the default. */
+export function readSettings(flags: Flags = {}, environment: Environment = {}, typed: Typed = {}): Settings {
+  const secret = (name: SecretName) =>
+    typed[name] === undefined ? readSecret(name, environment) : new Secret(typed[name]);
   const settings = {
-    ...Object.fromEntries(SETTING_NAMES.map((name) => [name, readSetting(name, flags, environment)])),
-    ...Object.fromEntries(SECRETS.map((name) => [name, readSecret(name, environment)])),
+    ...Object.fromEntries(SETTING_NAMES.map((name) => [name, readSetting(name, flags, environment, typed)])),
+    ...Object.fromEntries(SECRETS.map((name) => [name, secret(name)])),
     otlp: readOtlp(environment),
   } as Settings;
   const conflict = conflictIn(settings);

@@ -5,8 +5,9 @@ import { readAllowance, type Allowance } from '../../domain/network/guard.js';
 import { Secret } from '../../domain/secret.js';
 
 /** Reads a setting's text. It throws to say what is wrong, in words that follow the setting's name. */
-export interface SettingType<A> {
-  readonly placeholder: string;
+export interface SettingType<A, Placeholder extends string = string> {
+  /** For a size or a duration, it also decides the type that an embedder writes. */
+  readonly placeholder: Placeholder;
   /** Its variable can then be read from a file, as a secret's can. */
   readonly mayHoldSecret?: true;
   readonly read: (text: string) => A;
@@ -24,7 +25,12 @@ export const whole = (minimum: number, maximum = Number.MAX_SAFE_INTEGER): Setti
   },
 });
 
-const quantity = (placeholder: string, units: Record<string, number>, minimum: number, example: string) => ({
+const quantity = <Name extends string>(
+  placeholder: Name,
+  units: Record<string, number>,
+  minimum: number,
+  example: string,
+) => ({
   placeholder,
   read(given: string): number {
     const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?([a-z]*)$/i.exec(given) ?? [];
@@ -53,7 +59,7 @@ const MILLISECONDS = { ms: 1, s: 1e3, m: 60e3, h: 3600e3, d: 86400e3 };
 export const duration = (minimum = 1) => quantity('duration', MILLISECONDS, minimum, '500ms, 10s, 5m or 30d');
 
 /** Node's timers hold 24 days at most. */
-export const timeout = (minimum = 1): SettingType<number> => ({
+export const timeout = (minimum = 1): SettingType<number, 'duration'> => ({
   placeholder: 'duration',
   read(given) {
     const milliseconds = duration(minimum).read(given);

@@ -23,6 +23,8 @@ export interface FileSpec {
 export const valueOf = (statement: Sqlite.Statement, parameters: unknown[] = []): unknown =>
   (statement.raw().get(parameters) as unknown[] | undefined)?.[0];
 
+export const isBusy = (error: unknown): boolean => (error as { code?: string }).code === 'SQLITE_BUSY';
+
 export function transaction<A>(connection: Connection, work: () => A): A {
   connection.exec('BEGIN IMMEDIATE');
   try {

@@ -1,4 +1,4 @@
-import { openPrivately } from './connection.js';
+import { isBusy, openPrivately } from './connection.js';
 
 /**
  * Takes a lock that the system lets go of when the process ends, however it ends. Returns the way to release it
@@ -11,7 +11,7 @@ export function tryLock(path: string): (() => void) | undefined {
     return () => connection.close();
   } catch (error) {
     connection.close();
-    if ((error as { code?: string }).code === 'SQLITE_BUSY') return undefined;
+    if (isBusy(error)) return undefined;
     throw error;
   }
 }

@@ -1,6 +1,6 @@
 import type { IdentityId } from '../../../domain/names.js';
 import type { OwnerRow, OwnerTable } from '../owners/owner-table.js';
-import { connect, transaction, valueOf, type Connection } from './connection.js';
+import { connect, isBusy, transaction, valueOf, type Connection } from './connection.js';
 import { INSERT_NAME, Names, NAMES_TABLE, SELECT_NAMES } from './names.js';
 import { memberOf, objectOf, OwnerSlice, ROW_OF_MEMBER, type NumberedRow } from './owner-slice.js';
 
@@ -44,7 +44,7 @@ export class OwnerIndex implements OwnerTable {
     private readonly rowsPerSlice = ROWS_PER_SLICE,
   ) {
     // Commits are not synced: they survive the process, and a power cut loses only the last moments.
-    const pragmas = ['synchronous = NORMAL', 'locking_mode = EXCLUSIVE', 'wal_autocheckpoint = 2000'];
+    const pragmas = ['synchronous = NORMAL', 'wal_autocheckpoint = 2000'];
     const connection = connect({ path, pragmas, migrations: OWNER_MIGRATIONS, installationId });
     this.#connection = connection;
     this.#names = new Names(connection.prepare(SELECT_NAMES).all([]) as { name: string }[]);
@@ -88,7 +88,12 @@ export class OwnerIndex implements OwnerTable {
   close(): void {
     while (this.#indexOldest());
     // libsql keeps the file open while any statement lives, and only leaving WAL mode gives up every lock.
-    this.#connection.exec('PRAGMA locking_mode = NORMAL; PRAGMA journal_mode = DELETE');
+    try {
+      this.#connection.exec('PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE');
+    } catch (error) {
+      // A backup is reading the file. The log then stays, and is as good as the file.
+      if (!isBusy(error)) throw error;
+    }
     this.#connection.close();
   }
 

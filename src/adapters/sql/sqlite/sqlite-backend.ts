@@ -15,7 +15,7 @@ const hasContent = (path: string): boolean => (statSync(path, { throwIfNoEntry: 
 
 export const holdsInstallation = (directory: string): boolean => hasContent(join(directory, 'events.db'));
 
-function lock(directory: string): () => void {
+export function lockDirectory(directory: string): () => void {
   mkdirSync(directory, { recursive: true, mode: 0o700 });
   const release = tryLock(join(directory, 'lock'));
   if (!release) throw new Error(`Another Gatehouse process is using the data directory ${directory}`);
@@ -45,7 +45,7 @@ export function openSqlite(path: string, access: Access, minFreeBytes: number): 
       `${events} is missing from a data directory that has been used. Restore it, or empty the directory`,
     );
   }
-  const release = access === 'read' ? undefined : lock(directory);
+  const release = access === 'read' ? undefined : lockDirectory(directory);
   const readOnly = access !== 'change';
   let log: SqliteDatabase<LogTables> | undefined;
 

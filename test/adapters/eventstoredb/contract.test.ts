@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { describe } from 'vitest';
 import { EsdbEventStore } from '../../../src/adapters/eventstoredb/esdb-event-store.js';
 import { memoryStore } from '../../../src/adapters/memory/memory-store.js';
-import { logStoreContract } from '../../contract/log-store.js';
+import { logAndValues } from '../log-and-values.js';
 import { startEsdbDouble } from '../../support/esdb-double.js';
 
 function storeAt(url, options = {}) {
@@ -15,7 +15,7 @@ describe.each([
   ['offers batchAppend', true],
   ['has only the plain append', false],
 ])('on a double that %s', (_, batchAppend) => {
-  logStoreContract(async () => {
+  logAndValues(async () => {
     const double = await startEsdbDouble({ batchAppend });
     const store = storeAt(double.url);
     return { ...store, loseNextAnswer: () => double.loseNextAnswer(), close: () => store.close().then(double.stop) };
@@ -26,5 +26,5 @@ const url = process.env.GATEHOUSE_TEST_ESDB;
 
 if (url) {
   describe('on a real server', () =>
-    logStoreContract(() => storeAt(url, { streamPrefix: `gatehousetest-${randomUUID()}-` })));
+    logAndValues(() => storeAt(url, { streamPrefix: `gatehousetest-${randomUUID()}-` })));
 }

@@ -1,4 +1,4 @@
 import { memoryStore } from '../../../src/adapters/memory/memory-store.js';
-import { logStoreContract } from '../../contract/log-store.js';
+import { logAndValues } from '../log-and-values.js';
 
-logStoreContract(memoryStore);
+logAndValues(memoryStore);

@@ -5,7 +5,8 @@ import { OWNER_MIGRATIONS, OwnerIndex } from '../../../src/adapters/sql/sqlite/o
 import { SqlTaskOwners } from '../../../src/adapters/sql/owners/sql-task-owners.js';
 import { readOwners } from '../../../src/adapters/sql/sqlite/read-owners.js';
 import { SqliteDatabase } from '../../../src/adapters/sql/sqlite/sqlite-database.js';
-import { space, task, taskOwnersContract } from '../../contract/task-owners.js';
+import { space, task } from '../../../src/infrastructure/testing/contracts/samples.js';
+import { taskOwnersContract } from '../../../src/infrastructure/testing/index.js';
 import { scratchFile } from '../../support/scratch-file.js';
 
 const ROWS_PER_SLICE = 4;
@@ -16,7 +17,10 @@ function open(path = scratchFile('tasks.db')) {
   return owners;
 }
 
-taskOwnersContract(open);
+taskOwnersContract(
+  test,
+  () => new SqlTaskOwners(new OwnerIndex(scratchFile('tasks.db'), 'installation', ROWS_PER_SLICE)),
+);
 
 test('every claim is in the files once it is acknowledged, whether it has been indexed yet or not', async () => {
   const path = scratchFile('tasks.db');

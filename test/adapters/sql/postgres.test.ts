@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
 import { openPostgres } from '../../../src/adapters/sql/postgres/postgres-backend.js';
-import { space, task } from '../../contract/task-owners.js';
+import { space, task } from '../../../src/infrastructure/testing/contracts/samples.js';
 import { cuttableLink } from '../../support/cuttable-link.js';
 import { newDatabase, query, withPostgres } from '../../support/postgres.js';
 import { backendContracts, logOf, ownersOf } from './backend-contracts.js';

@@ -2,7 +2,7 @@ import { getGlobalDispatcher } from 'undici';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { OtlpExporter } from '../../../src/adapters/telemetry/otlp-exporter.js';
 import { readOtlp } from '../../../src/infrastructure/settings/otlp.js';
-import { trace } from '../../contract/trace-store.js';
+import { trace } from '../../../src/infrastructure/testing/contracts/samples.js';
 import { attributesOf, spansIn } from '../../support/collector.js';
 import { sendJson, startMockAgent } from '../../support/mock-agent.js';
 

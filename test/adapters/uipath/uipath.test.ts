@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { beforeEach, describe, expect, test } from 'vitest';
-import { assetStoreContract } from '../../contract/asset-store.js';
-import { connectionStoreContract } from '../../contract/connection-store.js';
-import { failingServerContract } from '../../contract/external-store.js';
+import { connectionStoreContract, guardedAssetStoreContract } from '../../../src/infrastructure/testing/index.js';
+import { withFailingServers } from '../failing-server.js';
 import { externalStoresOf, folderList, revealed } from '../../support/external-stores.js';
 import { startUipathStandIn } from '../../support/uipath-stand-in.js';
 
@@ -37,7 +36,7 @@ async function contractBed(kind, folderKeys) {
 const FIELDS = { Text: 'StringValue', Secret: 'SecretValue', Bool: 'BoolValue', Integer: 'IntValue' };
 
 describe('Orchestrator assets', () => {
-  assetStoreContract(async (folderKeys) => {
+  guardedAssetStoreContract(test, async (folderKeys) => {
     const bed = await contractBed('assets', folderKeys);
     const fieldsOf = (type, value) =>
       value.password
@@ -74,7 +73,7 @@ describe('Orchestrator assets', () => {
 });
 
 describe('Integration Service connections', () => {
-  connectionStoreContract(async (folderKeys) => {
+  connectionStoreContract(test, async (folderKeys) => {
     const bed = await contractBed('connections', folderKeys);
     return { ...bed, put: (folder, fields) => uipath.putConnection(bed.placeOf(folder), fields) };
   });
@@ -147,7 +146,7 @@ describe("the operator's token", () => {
   });
 });
 
-failingServerContract(async (origin, timeout) => {
+withFailingServers(async (origin, timeout) => {
   const flags = { 'uipath-url': `${origin}/acme/prod`, 'external-store-timeout': timeout };
   return (await storesOf(undefined, 'MARKER', flags)).assets.read(FOLDER, 'Key');
 });

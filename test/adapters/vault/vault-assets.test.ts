@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { assetStoreContract } from '../../contract/asset-store.js';
-import { failingServerContract } from '../../contract/external-store.js';
+import { guardedAssetStoreContract } from '../../../src/infrastructure/testing/index.js';
+import { withFailingServers } from '../failing-server.js';
 import { externalStoresOf, folderList, revealed } from '../../support/external-stores.js';
 import { startMockAgent } from '../../support/mock-agent.js';
 import { scratchFile } from '../../support/scratch-file.js';
@@ -27,7 +27,7 @@ describe.skipIf(!hasVault)(onRealVault('on a real Vault'), () => {
     revealed(await (await storeAt(vault.url, withToken(token), flags)).read(FOLDER, name));
 
   describe('the contract', () => {
-    assetStoreContract(async (folderKeys) => {
+    guardedAssetStoreContract(test, async (folderKeys) => {
       const root = randomUUID();
       const flags = { 'vault-folders': folderList(Object.fromEntries(folderKeys.map((k) => [k, `${root}/${k}`]))) };
       return {
@@ -106,6 +106,6 @@ test('the namespace goes with the request, and a 404 from something other than V
   ]);
 });
 
-failingServerContract(async (origin, timeout) =>
+withFailingServers(async (origin, timeout) =>
   (await storeAt(origin, withToken('MARKER'), { 'external-store-timeout': timeout })).read(FOLDER, 'Key'),
 );

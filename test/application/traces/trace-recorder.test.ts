@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { TraceRecorder } from '../../../src/application/traces/trace-recorder.js';
-import { trace } from '../../contract/trace-store.js';
+import { trace } from '../../../src/infrastructure/testing/contracts/samples.js';
 
 test('while the store is stalled the queue is bounded and drops are counted; afterwards it takes traces again', async () => {
   let [stored, resume] = [0, undefined];

@@ -4,7 +4,7 @@ import { memoryStore } from '../../../src/adapters/memory/memory-store.js';
 import { apiClient } from '../../support/api.js';
 import { authorize, newAsset, newConnection, startOAuthServer } from '../../support/credentials.js';
 import { scratchDirectory } from '../../support/gateway.js';
-import { createGateway } from '../../../src/infrastructure/gateway.js';
+import { runGateway } from '../../../src/infrastructure/gateway.js';
 import { readSettings } from '../../../src/infrastructure/settings/settings.js';
 import { keyRingOf } from '../../../src/infrastructure/keys/key-ring.js';
 import { newRing } from '../../../src/infrastructure/keys/ring-contents.js';
@@ -17,9 +17,10 @@ function watchedStore() {
     canErase: true,
     adapters: {
       keys: keyRingOf(newRing()),
-      eventStore: { ...events, commit: (...args) => (values.push(...args[3]), events.commit(...args)) },
+      eventStore: events,
       sealedStore: {
         ...sealed,
+        put: (added) => (values.push(...added), sealed.put(added)),
         swapSlot: (...args) => (slots.add(args[0]), sealed.swapSlot(...args)),
         erase: (names) => (store.canErase ? sealed.erase(names) : Promise.reject(new Error('The store is down'))),
       },
@@ -41,7 +42,7 @@ function gatewayOn(adapters) {
   onTestFinished(() => rmSync(dataDir, { recursive: true, force: true }));
   const flags = { port: '0', dataDir, logLevel: 'error', shutdownGrace: '0s', allowPrivate: '127.0.0.1/32' };
   return async () => {
-    const gateway = await createGateway({ settings: readSettings(flags, { GATEHOUSE_ADMIN_TOKEN: TOKEN }), adapters });
+    const gateway = await runGateway({ settings: readSettings(flags, { GATEHOUSE_ADMIN_TOKEN: TOKEN }), adapters });
     onTestFinished(gateway.close);
     return gateway;
   };

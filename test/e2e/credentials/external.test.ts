@@ -23,7 +23,7 @@ const found = (text) => ({
 beforeEach(async () => {
   const ask = async (...question) => (asked.push(question), answer);
   const store = { name: 'The store', serves: (key) => mapped.includes(key), read: ask, token: ask };
-  gateway = await embedWithClock({ externalStores: { assets: [store], connections: store } });
+  gateway = await embedWithClock({ assetStore: store, connectionStore: store });
   ({ admin, folder } = gateway);
   [mapped, asked, answer] = [[folder], [], found('first')];
 });

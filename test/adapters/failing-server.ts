@@ -12,7 +12,7 @@ function pour(_, response) {
  * What every external store does about a server that fails it. `askAt(origin, timeout)` puts one question to a store
  * that is set up for that server, with MARKER in the operator's credential.
  */
-export function failingServerContract(askAt) {
+export function withFailingServers(askAt) {
   test.each([
     ['is silent', () => {}, 'did not answer in time', '1s'],
     ['stalls in its answer', (_, response) => response.writeHead(200).write('{'), 'did not answer in time', '1s'],

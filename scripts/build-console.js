@@ -30,8 +30,11 @@ await build({
     reportCompressedSize: false,
     chunkSizeWarningLimit: 700,
     rolldownOptions: {
-      // Among them is an import from Node by the API's codecs, which would fail only in the browser.
-      onLog: (level, log, report) => report(level === 'warn' ? 'error' : level, log),
+      // Warnings fail the build. Among them is an import from Node by the API's codecs, which would fail only in the browser.
+      onLog(level, { code, message }) {
+        // "use client" in a library is for server rendering.
+        if (level === 'warn' && code !== 'MODULE_LEVEL_DIRECTIVE') throw new Error(message);
+      },
     },
   },
 });

@@ -9,6 +9,7 @@ import { guardrailUseCases } from './guardrail/operations.js';
 import { installationUseCases } from './installation/operations.js';
 import { relayUseCases } from './relay/operations.js';
 import { editAgent } from './remote-agent/edit-agent.js';
+import { previewCard } from './remote-agent/preview-card.js';
 import { getAgent, listAgents } from './remote-agent/read-agents.js';
 import { registerAgent } from './remote-agent/register-agent.js';
 import { removeAgent } from './remote-agent/remove-agent.js';
@@ -21,6 +22,7 @@ import type { UseCase } from './use-case.js';
 export const useCases: { readonly [Name in Operation]: UseCase<Name, keyof Services> } = {
   listAgents,
   registerAgent,
+  previewCard,
   getAgent,
   editAgent,
   rollBackAgent,

@@ -1,6 +1,6 @@
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { isLeft } from 'fp-ts/lib/Either.js';
-import { CALLBACK_PATH, RETURN_PATH } from '../../application/api/connection-routes.js';
+import { CALLBACK_PATH, CONSOLE_RETURN_PATH, RETURN_PATH } from '../../application/api/connection-routes.js';
 import { describeFailure } from '../../application/api/errors.js';
 import type { Services } from '../../application/services.js';
 import { newTraceId } from '../../application/traces/trace-context.js';
@@ -26,7 +26,7 @@ const page = (reply: FastifyReply, status: number, ...paragraphs: string[]) =>
 const single = (value: unknown): string | undefined => (typeof value === 'string' && value !== '' ? value : undefined);
 
 /** Where a provider sends the browser after someone has been asked to authorize a connection. */
-export function callbackRoute(app: FastifyInstance, { authorizationLinks, log }: Services): void {
+export function callbackRoute(app: FastifyInstance, { authorizationLinks, log, publicUrl }: Services): void {
   // A link works once, so a HEAD from something that previews links must not use it up.
   app.get<{ Querystring: Record<string, unknown> }>(
     CALLBACK_PATH,
@@ -40,12 +40,13 @@ export function callbackRoute(app: FastifyInstance, { authorizationLinks, log }:
         return page(reply, status, message);
       }
 
-      const { proof, returnPort } = outcome.right;
-      if (returnPort !== undefined) {
-        return reply.redirect(
-          `http://127.0.0.1:${returnPort}${RETURN_PATH}?${proof ? `proof=${proof}` : 'refused'}`,
-          303,
-        );
+      const { proof, returnTo } = outcome.right;
+      if (returnTo !== undefined) {
+        const place =
+          returnTo === 'console'
+            ? `${publicUrl()}/#${CONSOLE_RETURN_PATH}`
+            : `http://127.0.0.1:${returnTo}${RETURN_PATH}`;
+        return reply.redirect(`${place}?${proof ? `proof=${proof}` : 'refused'}`, 303);
       }
       if (!proof)
         return page(reply, 400, 'The provider did not grant access, and nothing has changed. Ask for a new link.');

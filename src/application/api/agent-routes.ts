@@ -26,15 +26,19 @@ const Tasks = oneOf(['private', 'shared']);
 const Version = oneOf(VERSIONS);
 export const confirmOrigin = t.union([t.boolean, t.string], 'true, or the new origins with commas between them');
 
-const editable = {
-  name: Name,
-  description: Description,
+/** Where a card comes from, and how the agent is reached. */
+const source = {
   agentCardUrl: t.string,
   agentCardJson: t.union([t.UnknownRecord, t.string], 'a card, as a JSON object or as its text'),
   endpointUrl: nullable(t.string),
   headers: listOf(struct({ name: t.string }, { value: t.string, needsReentry: t.boolean })),
   connectionId: nullable(ConnectionId),
   relayId: nullable(RelayId),
+};
+const editable = {
+  name: Name,
+  description: Description,
+  ...source,
   isActive: t.boolean,
   tasks: Tasks,
   pushNotifications: t.boolean,
@@ -106,6 +110,14 @@ export const agentRoutes = {
     body: struct({ slug: Slug }, editable),
     creates: true,
     reply: Agent,
+  },
+  previewCard: {
+    method: 'POST',
+    path: '/folders/{folderKey}/card-preview',
+    summary: 'Get a card as a registration would, and show it as it would be served, without registering anything',
+    needs: ['MCPServers.Create'],
+    body: struct({}, source),
+    reply: struct({ name: Name, description: t.string, versions: listOf(Version), card: t.UnknownRecord }),
   },
   getAgent: {
     method: 'GET',

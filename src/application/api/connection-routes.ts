@@ -10,6 +10,8 @@ import type { Route } from './route.js';
 export const CALLBACK_PATH = '/identity_/callback';
 /** Where the callback sends it on to, on the loopback port that a client has named. */
 export const RETURN_PATH = '/gatehouse/authorized';
+/** Where it sends it on to for the console, in the fragment of the public URL. */
+export const CONSOLE_RETURN_PATH = '/authorized';
 
 const Line = matching('1 to 4000 printable ASCII characters', /^[ -~]{1,4000}$/);
 const Kind = oneOf(CONNECTION_KINDS);
@@ -97,7 +99,7 @@ export const connectionRoutes = {
     path: '/folders/{folderKey}/connections/{connectionId}/authorize',
     summary: 'Get a link that authorizes the connection in a browser',
     needs: MAY_CHANGE_CONNECTIONS,
-    body: struct({}, { returnPort: integer(1024, 65535), confirmOrigin }),
+    body: struct({}, { returnPort: integer(1024, 65535), returnToConsole: t.boolean, confirmOrigin }),
     reply: struct({ authorizationUrl: t.string, expiresAt: Instant }),
   },
   finishAuthorization: {

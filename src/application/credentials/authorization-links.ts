@@ -19,7 +19,8 @@ export interface Link {
   readonly stateHash: string;
   readonly verifier: string;
   readonly redirectUri: string;
-  readonly returnPort?: number;
+  /** A port on loopback, or the console. Without either, the browser is shown the proof. */
+  readonly returnTo?: number | 'console';
   /** There once the browser has come back. */
   readonly returned?: { readonly code: string; readonly proofHash: string };
 }
@@ -27,7 +28,7 @@ export interface Link {
 /** What the browser takes away from the callback. There is no proof if the provider gave no code. */
 export interface Return {
   readonly proof: string | undefined;
-  readonly returnPort: number | undefined;
+  readonly returnTo: Link['returnTo'];
 }
 
 const randomText = (): string => randomBytes(32).toString('hex');
@@ -44,7 +45,7 @@ export class AuthorizationLinks {
     private readonly services: Pick<Services, 'credentialIndex' | 'now'>,
   ) {}
 
-  issue({ id, revision }: Connection, asked: Pick<Link, 'askedBy' | 'redirectUri' | 'returnPort'>) {
+  issue({ id, revision }: Connection, asked: Pick<Link, 'askedBy' | 'redirectUri' | 'returnTo'>) {
     const [state, verifier, expiresAt] = [
       `${id}.${randomText()}`,
       randomText(),
@@ -71,7 +72,7 @@ export class AuthorizationLinks {
         (link) => !link.returned && link.stateHash === sha256(state),
         (link) => (code === undefined ? null : { ...link, returned: { code, proofHash: sha256(proof) } }),
       ),
-      TE.map(({ returnPort }) => ({ proof: code === undefined ? undefined : proof, returnPort })),
+      TE.map(({ returnTo }) => ({ proof: code === undefined ? undefined : proof, returnTo })),
     );
   }
 

@@ -5,7 +5,7 @@ import { mayEntrust, recordAuthorization } from '../../domain/credentials/connec
 import { folderConnections } from '../../domain/credentials/connection.js';
 import { invalidInput } from '../../domain/failure.js';
 import { CALLBACK_PATH } from '../api/connection-routes.js';
-import { instantOf } from '../effects.js';
+import { fail, instantOf } from '../effects.js';
 import type { UseCase } from '../use-case.js';
 import { showConnection, type ViewNeeds } from './connection-views.js';
 import { inDetail } from './in-detail.js';
@@ -27,13 +27,15 @@ export const startAuthorization: UseCase<
   'credentialIndex' | 'authorizationLinks' | 'publicUrl'
 > =
   (services) =>
-  (caller, { params, body: { returnPort, confirmOrigin } }) => {
+  (caller, { params, body: { returnPort, returnToConsole, confirmOrigin } }) => {
+    if (returnToConsole && returnPort) return fail(invalidInput('give returnPort or returnToConsole, and not both'));
+    const returnTo = returnToConsole ? 'console' : returnPort;
     const redirectUri = services.publicUrl() + CALLBACK_PATH;
     return pipe(
       findToAuthorize(services, caller, params),
       TE.tapEither(({ placed }) => mayEntrust(placed.connection, caller.actor.id, confirmOrigin)),
       TE.bind('link', ({ placed }) =>
-        services.authorizationLinks.issue(placed.connection, { askedBy: caller.actor.id, redirectUri, returnPort }),
+        services.authorizationLinks.issue(placed.connection, { askedBy: caller.actor.id, redirectUri, returnTo }),
       ),
       TE.map(({ terms: { authorizationUrl, clientId, scope, audience }, link }) => {
         const url = new URL(authorizationUrl);

@@ -29,7 +29,9 @@ export async function compare(subjects, kind, { connections, rounds, seconds }) 
       const before = await cpuSecondsAtRest(subject.pid);
       const { calls, latencies } = await load(subject, kind, { connections, seconds });
       const cpu = (await cpuSecondsAtRest(subject.pid)) - before;
-      samples.get(subject).push({ rate: (calls * (kind.units ?? 1)) / cpu, latency: median(latencies) });
+      samples
+        .get(subject)
+        .push({ rate: (calls * (kind.units ?? 1)) / cpu, perSecond: calls / seconds, latency: median(latencies) });
     }
   }
   const first = samples.get(subjects[0]);
@@ -37,6 +39,7 @@ export async function compare(subjects, kind, { connections, rounds, seconds }) 
     // Taken within each round, where the machine's drift cancels out.
     ratio: median(each.map(({ rate }, round) => rate / first[round].rate)),
     rate: median(each.map(({ rate }) => rate)),
+    perSecond: median(each.map(({ perSecond }) => perSecond)),
     latency: median(each.map(({ latency }) => latency)),
   }));
 }

@@ -9,7 +9,7 @@ const DEPLOYMENTS = 100;
 const SENTENCE = 'Will it rain in Lisbon tomorrow, and should I bring a coat? ';
 
 /** Every message has a new id, or the gateway would take it for a repeat. */
-function turn({ bytes = 60, method = 'message/send', more = () => '' } = {}) {
+export function turn({ bytes = 60, method = 'message/send', more = () => '' } = {}) {
   const text = SENTENCE.repeat(Math.ceil(bytes / SENTENCE.length));
   const reply = `"role":"agent","parts":[{"kind":"text","text":"${SENTENCE}`;
   return {
@@ -22,17 +22,19 @@ function turn({ bytes = 60, method = 'message/send', more = () => '' } = {}) {
   };
 }
 
-export async function startDeployed(agent, options) {
-  const gatehouse = await startGatehouse(agent, { agents: 0, ...options });
-  gatehouse.paths = await times(DEPLOYMENTS, async (n) => {
+/** The same gateway, with deployed agents to call in place of the remote ones. */
+export async function withDeployments(gatehouse) {
+  const paths = await times(DEPLOYMENTS, async (n) => {
     const { a2aUrl } = await gatehouse.api('POST', `${gatehouse.folder}/deployments`, {
       name: `echo-${n}`,
       runtime: { kind: 'echo' },
     });
     return new URL(a2aUrl).pathname;
   });
-  return gatehouse;
+  return Object.assign(Object.create(gatehouse), { paths });
 }
+
+const startDeployed = async (agent, options) => withDeployments(await startGatehouse(agent, { agents: 0, ...options }));
 
 async function post({ origin, paths: [path], tokens: [token] }, body) {
   const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };

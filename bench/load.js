@@ -28,11 +28,11 @@ function exchange(client, options) {
 /** Calls over so many connections until the time or the count is up. Any wrong reply ends the benchmark. */
 export async function load(subject, kind, { connections, seconds = 600, count = Infinity }) {
   const until = performance.now() + seconds * 1000;
-  const latencies = [];
+  const [origins, latencies] = [subject.origins ?? [subject.origin], []];
   let calls = 0;
 
-  async function keepCalling() {
-    const client = new Client(subject.origin);
+  async function keepCalling(_, n) {
+    const client = new Client(origins[n % origins.length]);
     for (let start = performance.now(); start < until && calls < count; start = performance.now()) {
       const { status, body } = await exchange(client, optionsFor(subject, kind, calls++));
       if (connections === 1) latencies.push(performance.now() - start);

@@ -55,10 +55,12 @@ export async function runToEnd(args, expected) {
   };
 }
 
-/** Of all the process's threads, in user and kernel mode. */
-export const cpuSeconds = (pid) =>
-  readdirSync(`/proc/${pid}/task`)
-    .map((thread) => Number(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, 'utf8').split(' ')[0]))
+/** Of all the threads of one process or several, in user and kernel mode. */
+export const cpuSeconds = (pids) =>
+  [pids]
+    .flat()
+    .flatMap((pid) => readdirSync(`/proc/${pid}/task`).map((thread) => `/proc/${pid}/task/${thread}/schedstat`))
+    .map((file) => Number(readFileSync(file, 'utf8').split(' ')[0]))
     .reduce((sum, nanoseconds) => sum + nanoseconds / 1e9, 0);
 
 /** Waits until the process has done its background writes. */

@@ -77,10 +77,12 @@ export async function startGatehouse(
   const subject = {
     name,
     dataDir,
-    async start() {
-      const args = [...nodeFlags, here('../bin/gatehouse.js'), 'serve', ...flags];
-      Object.assign(subject, await launchServer(args, { GATEHOUSE_ADMIN_TOKEN: adminToken, ...env }));
-    },
+    launch: () =>
+      launchServer([...nodeFlags, here('../bin/gatehouse.js'), 'serve', ...flags], {
+        GATEHOUSE_ADMIN_TOKEN: adminToken,
+        ...env,
+      }),
+    start: async () => void Object.assign(subject, await subject.launch()),
     async api(method, path, body) {
       const reply = await request(`${subject.origin}/default/default/api/v1${path}`, {
         method,

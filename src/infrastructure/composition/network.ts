@@ -1,4 +1,3 @@
-import type { Duplex } from 'node:stream';
 import { rootCertificates } from 'node:tls';
 import { Agent, type Dispatcher } from 'undici';
 import { WebSocketLinks } from '../../adapters/relay/websocket-links.js';
@@ -8,25 +7,17 @@ import { HttpCardSource } from '../../adapters/upstream/http-card-source.js';
 import { RelayedDispatchers } from '../../adapters/upstream/relayed-dispatchers.js';
 import { relayedProbe } from '../../adapters/upstream/relayed-probe.js';
 import { UndiciUpstream } from '../../adapters/upstream/undici-upstream.js';
-import type { Tunnels } from '../../application/ports/relay-links.js';
-import type { TokenEndpoint } from '../../application/ports/token-endpoint.js';
 import { RelayTokens } from '../../application/relay/relay-tokens.js';
-import type { Services } from '../../application/services.js';
 import { NetworkGuard } from '../../domain/network/guard.js';
 import type { Settings } from '../settings/settings.js';
 import type { Wiring } from '../wiring.js';
 import type { Parts } from './compose.js';
 
-export interface NetworkAdapters extends Pick<Services, 'cardSource' | 'upstream' | 'pathProbe'> {
+export interface NetworkParts {
   readonly resolver: Resolver;
-}
-
-export interface NetworkParts extends NetworkAdapters {
   /** For every URL that an API user can supply. */
   readonly dispatchers: GuardedDispatchers;
   readonly links: WebSocketLinks;
-  readonly tunnels: Tunnels<Duplex>;
-  readonly tokenEndpoint: TokenEndpoint;
   /** For the agents behind relays, and nothing else. */
   readonly relayed: RelayedDispatchers;
   /** For URLs in the operator's own settings, which the guard does not judge. */

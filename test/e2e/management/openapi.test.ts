@@ -63,6 +63,7 @@ test('every route answers with the status and the reply that are described', asy
     traceId: 'a'.repeat(32),
   };
   const bodies = {
+    previewCard: { agentCardJson: scene.upstream.card },
     registerAgent: { slug: 'weather', agentCardUrl: scene.upstream.cardUrl, headers: [{ name: 'X-Key', value: 'k' }] },
     editAgent: { timeouts: { idleMs: 5000 } },
     tryGuardrails: { text: 'hi' },

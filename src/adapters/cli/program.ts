@@ -4,6 +4,7 @@ import { addAccessCommands } from './commands/access.js';
 import { addAgentCommands } from './commands/agent.js';
 import { addAssetCommands } from './commands/asset.js';
 import { addCallCommand } from './commands/call.js';
+import { addConfigurationCommands } from './commands/configuration.js';
 import { addConnectionCommands } from './commands/connection.js';
 import { addDeploymentCommands } from './commands/deployment.js';
 import { addInstallationCommands } from './commands/installation.js';
@@ -34,6 +35,7 @@ export function addClientCommands(program: Command, surroundings: Surroundings):
   addAssetCommands(root);
   addConnectionCommands(root, surroundings.environment);
   addRelayCommands(root);
+  addConfigurationCommands(root, surroundings.environment);
   addTraceCommand(root);
   addAccessCommands(root);
   addInstallationCommands(root);

@@ -29,6 +29,8 @@ export class Refusal extends CommandError {
   constructor(
     message: string,
     readonly code: string,
+    /** The message with fields in place of flags, for a command whose input is a file. */
+    readonly inApiWords: string,
   ) {
     super(message);
   }
@@ -38,5 +40,5 @@ export class Refusal extends CommandError {
 export function refusal(message: string, code: string, traceId: string | undefined): CommandError {
   const cure = Object.hasOwn(CURES, code) ? CURES[code] : undefined;
   const words = [message.replace(FIELD, (field) => FLAGS[field] ?? field), cure, reference(code, traceId)];
-  return new Refusal(words.filter(Boolean).join(' '), code);
+  return new Refusal(words.filter(Boolean).join(' '), code, `${message} ${reference(code, traceId)}`);
 }

@@ -7,11 +7,13 @@ export const printable = (text: string): string =>
 
 export const oneLine = (text: string): string => printable(text.replace(/[\r\n\t]+/g, ' ')).trim();
 
-/** `JSON.stringify` leaves C1 controls and direction marks as they are. Escaping them keeps the value the same. */
-export const toJson = (value: unknown, indent?: number): string =>
-  JSON.stringify(value, undefined, indent).replace(UNPRINTABLE, (found) =>
+/** JSON and YAML leave C1 controls and direction marks as they are. Escaped within quotes, the value stays the same. */
+export const escaped = (document: string): string =>
+  document.replace(UNPRINTABLE, (found) =>
     found === '\n' ? found : `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
+
+export const toJson = (value: unknown, indent?: number): string => escaped(JSON.stringify(value, undefined, indent));
 
 export type Cell = string | number | boolean | null | undefined | readonly string[];
 

@@ -20,7 +20,7 @@ function locate({ context }: t.ValidationError): { path: string; entry: t.Contex
 }
 
 /** io-ts's own reporter prints the rejected value, which may be a secret. This names only its place. */
-function describe(error: t.ValidationError, whole: string): string {
+export function describeError(error: t.ValidationError, whole: string): string {
   const { path, entry } = locate(error);
   if (error.message === UNKNOWN_FIELD) return `${path} is not a known field of ${whole}`;
   if (entry?.actual === undefined) return `${path || whole} is required`;
@@ -29,6 +29,6 @@ function describe(error: t.ValidationError, whole: string): string {
 
 export const decode = <A>(codec: t.Decoder<unknown, A>, input: unknown, whole: string): Either<Failure, A> =>
   mapLeft((errors: t.Errors) => {
-    const problems = new Set(errors.slice(0, 5).map((error) => describe(error, whole)));
+    const problems = new Set(errors.slice(0, 5).map((error) => describeError(error, whole)));
     return invalidInput([...problems].join('; '));
   })(codec.decode(input));

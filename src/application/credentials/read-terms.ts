@@ -28,7 +28,11 @@ const FIELDS: Record<Terms['kind'], Record<'required' | 'optional', readonly Fie
   'integration-service': { required: ['externalId'], optional: [] },
 };
 
-function checkFields(kind: Terms['kind'], given: Given, stored: Connection | undefined): E.Either<Failure, void> {
+export function checkFields(
+  kind: Terms['kind'],
+  given: Given,
+  stored: Connection | undefined,
+): E.Either<Failure, void> {
   const { required, optional } = FIELDS[kind];
   const stranger = (Object.keys(given) as Field[]).find((field) => ![...required, ...optional].includes(field));
   if (stranger) return E.left(invalidInput(`${stranger} is not a field of a connection of kind ${kind}`));

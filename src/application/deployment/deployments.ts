@@ -1,7 +1,7 @@
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import * as decide from '../../domain/deployment/decisions.js';
-import type { Release } from '../../domain/deployment/deployment.js';
+import { RELEASE_DEFAULTS } from '../../domain/deployment/deployment.js';
 import type { DeploymentId, FolderKey } from '../../domain/names.js';
 import { ifRevisionIs, unlessChangedSince } from '../../domain/revisions.js';
 import { isAsOf } from '../api/as-of.js';
@@ -16,15 +16,6 @@ import { readRelease, type ReleaseNeeds, type Releasing } from './read-release.j
 import { deploymentView, type DeploymentViewNeeds } from './views.js';
 
 type Needs = DeploymentViewNeeds | ReleaseNeeds | EditorNeeds;
-
-const DEFAULTS: Omit<Release, 'name'> = {
-  description: '',
-  version: '1.0.0',
-  runtime: { kind: 'echo' },
-  tools: [],
-  historyWindow: 40,
-  maxToolCalls: 10,
-};
 
 const show = (services: Pick<Services, DeploymentViewNeeds>, caller: Caller, ref: DeploymentRef) =>
   pipe(
@@ -71,7 +62,7 @@ export const createDeployment: UseCase<'createDeployment', Needs> =
     const id = newId<DeploymentId>();
     const work = releasing(services, caller, folderKey, id);
     return pipe(
-      readRelease(work, { name: body.name, ...DEFAULTS }, body),
+      readRelease(work, { name: body.name, ...RELEASE_DEFAULTS }, body),
       TE.flatMap((release) =>
         services.journals.deployments.execute(folderKey, caller, decide.deploy(id, release), work.values.added),
       ),

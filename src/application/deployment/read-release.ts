@@ -33,7 +33,7 @@ const FIELDS: Record<Runtime['kind'], Record<'required' | 'optional', readonly (
   function: { required: ['name'], optional: [] },
 };
 
-function refuseFields(given: Given, isNew: boolean): Failure | undefined {
+export function refuseFields(given: Given, isNew: boolean): Failure | undefined {
   const { required, optional } = FIELDS[given.kind];
   const stranger = Object.keys(given).find((field) => !['kind', ...required, ...optional].includes(field));
   if (stranger) return invalidInput(`runtime.${stranger} is not a field of a runtime of kind ${given.kind}`);

@@ -45,11 +45,14 @@ function obtainCard(
   services: Pick<Services, EditNeeds>,
   caller: Caller,
   { folderKey, agent, editor, changes }: Draft,
-  edit: CredentialsEdit,
+  edit: CredentialsEdit & Pick<AgentEdit, 'cardUrl'>,
   values: AgentValues,
 ): Attempt<AgentCard | undefined> {
   const { cardUrl: url } = changes;
   if (!url) return TE.right(changes.pasted);
+  // The stored URL, given again with its query, is no more a refresh than one that is sent back as it was shown.
+  const [given, stored] = [edit.cardUrl, agent?.cardUrl];
+  if (given?.query && given.query === stored?.query && given.url === stored.url) return TE.right(undefined);
 
   const timeouts = timeoutsOf({ ...agent, ...changes.settings }, services.limits);
   const { relayId = agent?.relayId ?? null } = changes.settings;
@@ -104,13 +107,17 @@ export function prepareEdit(services: Pick<Services, EditNeeds>, caller: Caller,
         sealGuardrails(services, given, { editor, values, stored: agent?.guardrails ?? [] }),
       ),
     ),
-    TE.map(({ headers, guardrails }) => ({ settings: { ...changes.settings, ...headers, ...guardrails } })),
+    TE.bind('cardUrl', () =>
+      field('cardUrl', changes.pasted ? null : changes.cardUrl, (url) => values.address(url, unmoved?.cardUrl)),
+    ),
+    TE.map(({ headers, guardrails, cardUrl }) => ({
+      settings: { ...changes.settings, ...headers, ...guardrails, ...cardUrl },
+    })),
     TE.bind('card', ({ settings }) => obtainCard(services, caller, draft, settings, values)),
     TE.tapEither(({ card }) => refuseOwnAddress(services.publicUrl(), newEndpoints(draft, card))),
     TE.bind('fields', ({ card }) =>
       TE.sequenceSeqArray([
         field('card', card, (given) => values.card(given, unmoved?.card)),
-        field('cardUrl', changes.pasted ? null : changes.cardUrl, (url) => values.address(url, unmoved?.cardUrl)),
         field('endpointUrl', changes.endpointUrl, (url) => values.address(url, unmoved?.endpointUrl)),
       ]),
     ),

@@ -35,6 +35,15 @@ export interface Release {
   readonly maxToolCalls: number;
 }
 
+export const RELEASE_DEFAULTS: Omit<Release, 'name'> = {
+  description: '',
+  version: '1.0.0',
+  runtime: { kind: 'echo' },
+  tools: [],
+  historyWindow: 40,
+  maxToolCalls: 10,
+};
+
 export interface Deployment extends Entry, Release {
   readonly id: DeploymentId;
 }

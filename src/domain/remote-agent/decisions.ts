@@ -28,7 +28,7 @@ export type AgentEdit = Partial<Omit<Configuration, keyof Credentials>> & Creden
 export type Registration = AgentEdit &
   Pick<Configuration, 'name' | 'description' | 'card'> & { readonly id: AgentId; readonly slug: Slug };
 
-const DEFAULTS = {
+export const AGENT_DEFAULTS = {
   cardUrl: null,
   endpointUrl: null,
   relayId: null,
@@ -53,7 +53,7 @@ export function registerAgent(
   editor: Editor,
   confirmation: Confirmation,
 ): E.Either<Failure, readonly AgentEvent[]> {
-  const agent = { ...DEFAULTS, ...behindNewRelay(registration), ...registration };
+  const agent = { ...AGENT_DEFAULTS, ...behindNewRelay(registration), ...registration };
   return pipe(
     credentialsFor(credentialDestinations(agent), undefined, { headers, connectionId }, editor),
     E.tap(() => confirmedIfDowngraded(undefined, agent, confirmation)),

@@ -22,7 +22,8 @@ function locate({ context }: t.ValidationError): { path: string; entry: t.Contex
 /** io-ts's own reporter prints the rejected value, which may be a secret. This names only its place. */
 export function describeError(error: t.ValidationError, whole: string): string {
   const { path, entry } = locate(error);
-  if (error.message === UNKNOWN_FIELD) return `${path} is not a known field of ${whole}`;
+  const isInUnion = entry?.type instanceof t.UnionType;
+  if (error.message === UNKNOWN_FIELD && !isInUnion) return `${path} is not a known field of ${whole}`;
   if (entry?.actual === undefined) return `${path || whole} is required`;
   return `${path || whole} must be ${PLAIN_WORDS[entry.type.name] ?? entry.type.name}`;
 }

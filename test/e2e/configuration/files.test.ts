@@ -74,6 +74,9 @@ test.for([
   ['users:\n  - name: “ada”\n', '2:11: This has curly quotes'],
   ['{ “users”: [] }', '1:3: This has curly quotes'],
   ['users:\n  - name: a\n\u00a0\u00a0- name: b\n', '3:1: This has a no-break'],
+  ['users:\n  - name:\u00a0a\n    isActive: true\n', '2:5: This has a no-break'],
+  ['```yaml\nusers: []\n```\n', '1:1: This is the fence'],
+  ['// Ours\n{ "users": [] }', '1:1: A comment begins with #'],
   ['users: []\n---\nroles: []\n', '2:1: A second document'],
   ['users:\n  - name: {{ name }}\n', "2:12: A field's name must be text."],
   ['users:\n  - name: Ada\n  - name: ada\n', '3:5: users[1] is the same one as users[0].'],
@@ -91,6 +94,10 @@ test.for([
   [
     `${AGENT}        guardrails:\n          - { name: g, check: regex, action: log, pattern: "(?=a)" }\n`,
     '7:51: guardrails[0].pattern is not in RE2',
+  ],
+  [
+    `${AGENT}        headers:\n          - { name: X, value: { var: KEY } }\n`,
+    '7:24: folders[0].agents[0].headers[0].value must be text, or {env: NAME}',
   ],
   [`${AGENT}        relay: plant\n`, '6:9: There is no relay "plant"'],
   [`${AGENT}        agentCardFile: card.json\n`, '4:9: An agent needs exactly one of'],
@@ -156,4 +163,11 @@ test("the manual's example is a valid file", async () => {
   tenant.write('secrets/model-key', 'x');
   const env = { WEATHER_KEY: 'x', CRM_SECRET: 'x', PLANT_TOKEN: 'x' };
   expect(await tenant.apply(example, env, '--dry-run')).toContain('Would create 13,');
+});
+
+test('the example file leads to a call', async () => {
+  const tenant = await bed.newTenant();
+  const example = readFileSync('examples/gateway.yaml', 'utf8').replaceAll('http://127.0.0.1:8701', bed.mock.origin);
+  await tenant.apply(example, { SAMPLE_AGENT_KEY: 'key' });
+  expect((await tenant.sent('sample', bed.mock, 'Support')).headers.authorization).toBe('Bearer key');
 });

@@ -28,7 +28,9 @@ const WORDS: Partial<Record<ErrorCode, string>> = {
 export function syntaxProblem(text: string, { code, pos: [offset] }: YAMLError): Problem {
   const end = text.indexOf('\n', offset);
   const line = text.slice(text.lastIndexOf('\n', offset - 1) + 1, end < 0 ? undefined : end);
-  if (STARTS_ODDLY.test(line.replace(/^ +/, ''))) return new Problem(offset, ODD_SPACE);
+  if (line.startsWith('```')) return new Problem(offset, 'This is the fence of a Markdown code block. Remove it.');
+  if (/^\s*\/[/*]/.test(line)) return new Problem(offset, 'A comment begins with #, also in JSON here.');
+  if (/(?:^ *|[:-])(?! )[\p{Zs}\u200b\ufeff]/u.test(line)) return new Problem(offset, ODD_SPACE);
   if (/(?:^|[ [{])[“„‘]/.test(line)) return new Problem(offset, CURLY_QUOTES);
   return new Problem(offset, WORDS[code] ?? 'This is neither YAML nor JSON. Check the brackets, commas and quotes.');
 }

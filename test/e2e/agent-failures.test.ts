@@ -57,8 +57,8 @@ test('a compressed reply, whose ids could not be read, is refused', async () => 
 });
 
 test("an unreachable agent's host is in the trace, and not in the reply", async () => {
-  const host = await listen((socket) => socket.end('not HTTP'));
-  const agent = await bed.newAgent({ agentCardJson: cardFor(`http://${host}/`) });
+  const host = await listen((socket) => socket.end('not TLS'));
+  const agent = await bed.newAgent({ agentCardJson: cardFor(`https://${host}/`) });
   const reply = await bed.call(bed.alice, undefined, {}, agent);
   expect([reply.status, codeOf(reply)]).toEqual([502, 'AGENT_UNREACHABLE']);
   expect(reply.text).not.toContain('127.0.0.1');

@@ -80,7 +80,8 @@ export class UndiciExchange implements Exchange, Dispatcher.DispatchHandler {
     // Paused on a reply's last byte, undici has not seen that it is whole, and takes the agent's hanging up for a fault.
     if (this.#received === Number(this.#replyHeaders?.['content-length'])) return this.#finish(false)?.end();
     const failure = dialFailureOf(error, this.pool.origin);
-    const brokeOff = this.#replyHeaders !== undefined && failure.type === 'AgentUnreachable';
+    // An agent that may have the request was not out of reach, and its caller must not take it for safe to send again.
+    const brokeOff = this.#controller !== undefined && failure.type === 'AgentUnreachable';
     this.#finish(false)?.fail(brokeOff ? { type: 'ReplyBrokeOff', detail: failure.detail } : failure);
   }
 

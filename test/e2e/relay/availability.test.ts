@@ -24,7 +24,7 @@ async function expectBrokenBy({ agent, call }, interrupt) {
   const isLeft = once(await arrival, 'close');
 
   await interrupt();
-  expectRefusal(await waiting, 502, 'AGENT_UNREACHABLE');
+  expectRefusal(await waiting, 502, 'REPLY_BROKE_OFF');
   await expect(stream.text()).rejects.toThrow();
   await isLeft;
   bed.upstream.onCall = answerWithTask;

@@ -110,7 +110,7 @@ test.each([
 ])('a client that is asked for a tunnel and %s fails that call', async (_, misbehave) => {
   let asked = 0;
   await answering((stream) => asked++ < 10 && misbehave(stream));
-  expect(['AGENT_UNREACHABLE', 'RELAY_OFFLINE']).toContain(codeOf(await callAgent()));
+  expect(['AGENT_UNREACHABLE', 'REPLY_BROKE_OFF', 'RELAY_OFFLINE']).toContain(codeOf(await callAgent()));
   expect((await bed.admin.post(`${agent.path}/test`)).body.passed).toBe(false);
   expect(asked).toBeLessThan(5);
   expect(await bed.openCalls()).toBe(0);

@@ -5,6 +5,14 @@ export interface JsonLimits {
   readonly maxIdBytes: number;
 }
 
+/** Of a card, a model's answer, or a message beside its data and metadata: what is built from them is gone through whole. */
+export const MAX_BUILT_VALUES = 100_000;
+
+export const withValuesUpTo = <Given extends JsonLimits>(most: number, limits: Given): Given => ({
+  ...limits,
+  maxJsonValues: Math.min(limits.maxJsonValues, most),
+});
+
 export interface Timeouts {
   readonly connectMs: number;
   readonly firstByteMs: number;

@@ -41,6 +41,9 @@ export type Slug = Branded<'Slug'>;
 export const Slug = matching<Slug>('1 to 64 lower-case letters, digits and hyphens', /^[a-z0-9-]{1,64}$/);
 
 export const MAX_NAME_LENGTH = 200;
+/** Normalising takes time by the square of a run of accents, and makes one character of four at most. */
+const MAX_DECOMPOSED = 4 * MAX_NAME_LENGTH;
+const MANY_ACCENTS = /([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+/gu;
 /** Characters that can break a line, reorder the text around them, or not be stored as UTF-8. */
 export const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
@@ -50,7 +53,7 @@ export const Name = scalar(
   `1 to ${MAX_NAME_LENGTH} characters on one line`,
   { type: 'string', minLength: 1, maxLength: MAX_NAME_LENGTH },
   (input) => {
-    const name = typeof input === 'string' ? input.trim().normalize() : '';
+    const name = typeof input === 'string' && input.trim().length <= MAX_DECOMPOSED ? input.trim().normalize() : '';
     return name !== '' && name.length <= MAX_NAME_LENGTH && name.search(UNPRINTABLE) < 0 ? (name as Name) : undefined;
   },
 );
@@ -59,6 +62,7 @@ export const Name = scalar(
 export const nameKey = (name: string): string =>
   name
     .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
+    .replace(MANY_ACCENTS, '$1')
     .normalize('NFKC')
     .toLowerCase()
     .replace(/\s+/g, ' ')

@@ -1,13 +1,22 @@
-import { isObject, type JsonObject } from '../json/parse.js';
+import { isObject, type JsonObject } from '../json/object.js';
 
-const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+/** The names are the code's own, so there are few. */
+const snakeCases = new Map<string, string>();
 
-/** Rewrites every key and string in a JSON value. */
+function snakeCase(name: string): string {
+  if (!snakeCases.has(name)) snakeCases.set(name, name.replace(/[A-Z]/g, '_$&').toLowerCase());
+  return snakeCases.get(name) ?? name;
+}
+
+/** Rewrites every key and string in a JSON value. An object in which nothing changes is not copied. */
 export function mapText(value: unknown, rewrite: (text: string) => string): unknown {
   if (typeof value === 'string') return rewrite(value);
-  if (Array.isArray(value)) return value.map((item) => mapText(item, rewrite));
-  if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [rewrite(key), mapText(item, rewrite)]));
+  if (typeof value !== 'object' || value === null) return value;
+  const keys = Array.isArray(value) ? [] : Object.keys(value);
+  const items: unknown[] = Array.isArray(value) ? value : keys.map((key) => (value as JsonObject)[key]);
+  const [newKeys, newItems] = [keys.map((key) => rewrite(key)), items.map((item) => mapText(item, rewrite))];
+  if (items.every((item, at) => item === newItems[at] && keys[at] === newKeys[at])) return value;
+  return Array.isArray(value) ? newItems : Object.fromEntries(newKeys.map((key, at) => [key, newItems[at]]));
 }
 
 /** Reads an object in a card as real cards write it: in either spelling, with null or the wrong type for "absent". */

@@ -3,8 +3,8 @@ import * as E from 'fp-ts/lib/Either.js';
 import { pipe } from 'fp-ts/lib/function.js';
 import type { Failure } from '../failure.js';
 import { isObject, parseJson, type JsonObject } from '../json/parse.js';
-import type { Limits } from '../limits.js';
-import { hasUserInfo, maskQuery, parseHttpUrl } from '../network/address.js';
+import { MAX_BUILT_VALUES, withValuesUpTo, type Limits } from '../limits.js';
+import { hasUserInfo, isOverlong, LONGEST_ADDRESS, maskQuery, parseHttpUrl } from '../network/address.js';
 import { CardFields, mapText } from './card-fields.js';
 import { VERSIONS, type Version } from './version.js';
 
@@ -81,7 +81,9 @@ export function excessIn(published: JsonObject): string | undefined {
   if (count(card, 'skills') + count(card.object('capabilities'), 'extensions') > MAX_ENTRIES) {
     return `${MAX_ENTRIES} skills and extensions`;
   }
-  return hostsIn(interfacesOf(published).map(({ url }) => url)).length > MAX_HOSTS ? `${MAX_HOSTS} hosts` : undefined;
+  const addresses = interfacesOf(published).map(({ url }) => url);
+  if (addresses.some(isOverlong)) return LONGEST_ADDRESS;
+  return hostsIn(addresses).length > MAX_HOSTS ? `${MAX_HOSTS} hosts` : undefined;
 }
 
 const isJsonRpc = ({ binding }: Interface): boolean => /^json[-_ ]?rpc$/i.test(binding);
@@ -124,7 +126,7 @@ export function parseCard(text: string, limits: Limits): E.Either<Failure, Agent
   }
   if (text.trim() === '') return unusable('it is empty');
   return pipe(
-    parseJson(text, limits),
+    parseJson(text, withValuesUpTo(MAX_BUILT_VALUES, limits)),
     E.orElse((failure) =>
       failure.type === 'NotJson' ? unusable(`it is not JSON in UTF-8: ${failure.problem}`) : E.left(failure),
     ),
@@ -135,14 +137,15 @@ export function parseCard(text: string, limits: Limits): E.Either<Failure, Agent
 /** The card as published, less the query values of its URLs. In free text, a URL ends where the next word begins. */
 export function withQueriesMasked({ published, addresses }: AgentCard): JsonObject {
   const mask = (url: string) => url.replace(/\?.*/s, maskQuery);
-  return mapText(published, (text) =>
-    addresses.includes(text.trim()) ? mask(text) : text.replace(/:\/\/\S*/g, mask),
-  ) as JsonObject;
+  return mapText(published, (text) => {
+    if (!text.includes('?')) return text;
+    return addresses.includes(text.trim()) ? mask(text) : text.replace(/:\/\/\S*/g, mask);
+  }) as JsonObject;
 }
 
 /** Whether a document is meant as a card, usable or not, as opposed to a home page or a health report. */
 export const isCardLike = (text: string, limits: Limits): boolean =>
   pipe(
-    parseJson(text, limits),
+    parseJson(text, withValuesUpTo(MAX_BUILT_VALUES, limits)),
     E.exists((json) => isObject(json) && (interfacesOf(json).length > 0 || 'skills' in json)),
   );

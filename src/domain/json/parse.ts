@@ -6,10 +6,7 @@ import type { JsonFault } from './cursor.js';
 import { anything } from './positions.js';
 import { JsonScanner } from './scanner.js';
 
-export type JsonObject = Readonly<Record<string, unknown>>;
-
-export const isObject = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
+export { isObject, type JsonObject } from './object.js';
 
 export function failureOf(fault: JsonFault, limits: JsonLimits): Failure {
   switch (fault.kind) {

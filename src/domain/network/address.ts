@@ -3,6 +3,9 @@ import { invalidInput, type Failure } from '../failure.js';
 import { MASK, type Sealed } from '../secret.js';
 
 const MAX_URL_LENGTH = 8192;
+const MAX_ORIGIN_LENGTH = 512;
+export const LONGEST_ADDRESS = `${MAX_URL_LENGTH} characters in an address, or ${MAX_ORIGIN_LENGTH} before its path`;
+const UP_TO_PATH = /^[^/\\]*[/\\\t\n\r]*[^/\\?#]*/;
 
 /** A URL as events hold it. Query values often carry keys, so the query is sealed and `url` shows it masked. */
 export interface Address {
@@ -10,8 +13,12 @@ export interface Address {
   readonly query?: Sealed;
 }
 
+/** Reading a host outside ASCII takes time by the square of its length, and none that exists is this long. */
+export const isOverlong = (address: string): boolean =>
+  address.length > MAX_URL_LENGTH || (UP_TO_PATH.exec(address)?.[0].length ?? 0) > MAX_ORIGIN_LENGTH;
+
 export function parseHttpUrl(text: string): URL | undefined {
-  const url = text.length <= MAX_URL_LENGTH && /^\s*https?:\/\//i.test(text) ? URL.parse(text) : null;
+  const url = !isOverlong(text) && /^\s*https?:\/\//i.test(text) ? URL.parse(text) : null;
   return url ?? undefined;
 }
 
@@ -20,7 +27,7 @@ export const hasUserInfo = (url: URL): boolean => url.username !== '' || url.pas
 /** Reads a URL that a user gave in the field of this name. */
 export function readUrl(field: string, text: string): Either<Failure, URL> {
   const url = parseHttpUrl(text);
-  if (!url) return left(invalidInput(`${field} must be an http or https URL of at most ${MAX_URL_LENGTH} characters`));
+  if (!url) return left(invalidInput(`${field} must be an http or https URL. The limit is ${LONGEST_ADDRESS}`));
   if (hasUserInfo(url)) return left(invalidInput(`${field} must not hold a user name or password; use a header`));
   return right(url);
 }

@@ -27,6 +27,7 @@ export class IssuerKeys {
   #dueAt = -Infinity;
   #retryAt = -Infinity;
   #soughtAt = -Infinity;
+  #fetchedAt = 0;
   #fetching: Promise<void> | undefined;
   #waiting = 0;
 
@@ -38,6 +39,8 @@ export class IssuerKeys {
   /** The key that a token names, and the time after which to ask again. It throws if there is none. */
   async find(header: JWSHeaderParameters): Promise<{ key: CryptoKey; trustedUntil: number }> {
     const { now } = this.options;
+    // A clock that has been put back no longer says how old the keys are.
+    if (now() < this.#fetchedAt) this.#retryAt = this.#dueAt = Math.min(this.#dueAt, (this.#soughtAt = now()));
     const isDue = now() >= this.#retryAt;
     // Once the issuer is known to be down, those whom the old keys can serve do not wait for each new try.
     if (isDue && this.#isDown && this.#usable) void this.#fetch();
@@ -90,6 +93,6 @@ export class IssuerKeys {
         this.#retryAt = Math.max(this.#dueAt, now() + Math.min(PAUSE_MS, keyRefreshMs));
         log.warn({ issuer: this.issuer }, `The issuer's keys could not be fetched: ${messageOf(error)}`);
       })
-      .finally(() => (this.#fetching = undefined)));
+      .finally(() => ([this.#fetching, this.#fetchedAt] = [undefined, now()])));
   }
 }

@@ -66,7 +66,7 @@ export class ConnectionTokens {
           const isCurrent = kept.last && E.isRight(kept.last) && kept.last.right === bearer;
           if (!isCurrent || rejected === token) return;
           rejected = token;
-          droppedAt = Math.max(now(), Math.min(freshUntil, droppedAt + REJECTION_INTERVAL_MS));
+          droppedAt = Math.max(now(), Math.min(freshUntil, Math.min(droppedAt, now()) + REJECTION_INTERVAL_MS));
           kept.expireBy(droppedAt);
         },
       };

@@ -12,6 +12,7 @@ export interface Fresh {
 export class Perishable<A extends Fresh> {
   /** The outcome of the latest fetch, stale or not. */
   last: Either<Failure, A> | undefined;
+  #since = 0;
   #until = 0;
   #pending: Promise<Either<Failure, A>> | undefined;
 
@@ -23,7 +24,7 @@ export class Perishable<A extends Fresh> {
   ) {}
 
   get(): Soon<A> {
-    if (this.last && (this.#until === Infinity || this.now() < this.#until)) return this.last;
+    if (this.last && (this.#until === Infinity || this.#isFreshAt(this.now()))) return this.last;
     return (this.#pending ??= this.#renew().finally(() => (this.#pending = undefined)));
   }
 
@@ -31,8 +32,15 @@ export class Perishable<A extends Fresh> {
     this.#until = Math.min(this.#until, time);
   }
 
+  /** A clock that has been put back no longer says how old the value is. */
+  #isFreshAt(now: number): boolean {
+    return now >= this.#since && now < this.#until;
+  }
+
   async #renew(): Promise<Either<Failure, A>> {
+    const askedAt = this.now();
     const outcome = (this.last = await this.fetch()());
+    this.#since = askedAt;
     if (isRight(outcome)) this.#until = outcome.right.freshUntil;
     else this.#until = outcome.left.type === 'StoreUnavailable' ? 0 : this.now() + this.backOffMs;
     return outcome;

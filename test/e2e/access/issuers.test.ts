@@ -64,6 +64,15 @@ test('a remembered token is refused from the instant that it expires', async () 
 });
 
 describe("an issuer's keys", () => {
+  test('are fetched again after the clock has been put back', async () => {
+    const { issuer, me, clock, lasting } = await setUp();
+    clock.ahead = 30 * MINUTE;
+    expect((await me(await lasting())).status).toBe(200);
+    clock.ahead = 0;
+    expect((await me(await issuer.token())).status).toBe(200);
+    expect(issuer.keyFetches()).toBe(2);
+  });
+
   test('may be added to at any time', async () => {
     const { issuer, me } = await setUp();
     const old = await issuer.token();

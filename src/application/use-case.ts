@@ -1,3 +1,4 @@
+import * as E from 'fp-ts/lib/Either.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import type { Catalog, Page } from '../domain/catalog.js';
 import { invalidInput } from '../domain/failure.js';
@@ -6,6 +7,7 @@ import { DEFAULT_PAGE_SIZE } from './api/common.js';
 import type { Operation, ReplyOf, RequestOf } from './api/routes.js';
 import { fail, type Attempt } from './effects.js';
 import type { Author } from './history/stream.js';
+import { inSlices } from './in-slices.js';
 import type { Principal } from './projections/directory.js';
 import type { Services } from './services.js';
 
@@ -51,8 +53,10 @@ export function listPage<Item extends object, View>(
   if (last !== undefined && visible?.(last) === false) return fail(UNKNOWN_CURSOR);
 
   const found = text ? mentions(search, text) : () => true;
-  const page = catalog.page({ limit, cursor }, (item) => (visible?.(item) ?? true) && found(item));
-  return page ? TE.right({ items: page.items.map(view), nextCursor: page.nextCursor }) : fail(UNKNOWN_CURSOR);
+  return async () => {
+    const page = await inSlices(catalog.page({ limit, cursor }, (item) => (visible?.(item) ?? true) && found(item)));
+    return page ? E.right({ items: page.items.map(view), nextCursor: page.nextCursor }) : E.left(UNKNOWN_CURSOR);
+  };
 }
 
 /** For a page whose views take I/O. */

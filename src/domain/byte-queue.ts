@@ -1,4 +1,5 @@
 import { Buffer } from 'node:buffer';
+import { mapEach, type Sliced } from './sliced.js';
 
 const SMALL_CHUNK = 4096;
 const MAX_SMALL_CHUNKS = 64;
@@ -32,4 +33,8 @@ export function sizeOf(chunks: readonly Buffer[]): number {
   let size = 0;
   for (const { length } of chunks) size += length;
   return size;
+}
+
+export function* utf8Of(pieces: Iterable<string>): Sliced<Buffer> {
+  return Buffer.concat(yield* mapEach(pieces, (piece) => Buffer.from(piece)));
 }

@@ -1,3 +1,7 @@
+import type { Sliced } from './sliced.js';
+
+const LOOKS_AT_ONCE = 128;
+
 export interface PageRequest {
   readonly limit: number;
   readonly cursor?: string | undefined;
@@ -40,12 +44,13 @@ export class Catalog<Id extends string, Item> {
   }
 
   /** Returns undefined for a cursor that this catalog never gave out. */
-  page({ limit, cursor }: PageRequest, wanted: (item: Item) => boolean = () => true): Page<Item> | undefined {
+  *page({ limit, cursor }: PageRequest, wanted: (item: Item) => boolean = () => true): Sliced<Page<Item> | undefined> {
     const after = cursor === undefined ? -1 : this.#slots.get(cursor)?.place;
     if (after === undefined) return undefined;
     const items: Item[] = [];
     let last: string | null = null;
     for (let place = after + 1; place < this.#order.length; place++) {
+      if ((place - after) % LOOKS_AT_ONCE === 0) yield;
       const slot = this.#order[place];
       if (slot?.item === undefined || !wanted(slot.item)) continue;
       if (items.length === limit) return { items, nextCursor: last };

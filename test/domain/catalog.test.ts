@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { Catalog } from '../../src/domain/catalog.js';
+import { atOnce } from '../support/at-once.js';
 
 function catalogOf(ids) {
   const catalog = new Catalog();
@@ -9,15 +10,15 @@ function catalogOf(ids) {
 
 test('a full page has a cursor only if something wanted follows', () => {
   const catalog = catalogOf('abc');
-  expect(catalog.page({ limit: 2 })).toEqual({ items: ['a', 'b'], nextCursor: 'b' });
-  expect(catalog.page({ limit: 2 }, (id) => id !== 'c')).toEqual({ items: ['a', 'b'], nextCursor: null });
+  expect(atOnce(catalog.page({ limit: 2 }))).toEqual({ items: ['a', 'b'], nextCursor: 'b' });
+  expect(atOnce(catalog.page({ limit: 2 }, (id) => id !== 'c'))).toEqual({ items: ['a', 'b'], nextCursor: null });
 });
 
 test('changes between pages neither repeat nor skip an item', () => {
   const catalog = catalogOf('abc');
-  const { nextCursor: cursor } = catalog.page({ limit: 2 });
+  const { nextCursor: cursor } = atOnce(catalog.page({ limit: 2 }));
   catalog.delete('b');
   catalog.set('a', 'changed');
   catalog.set('d', 'd');
-  expect(catalog.page({ limit: 9, cursor })).toEqual({ items: ['c', 'd'], nextCursor: null });
+  expect(atOnce(catalog.page({ limit: 9, cursor }))).toEqual({ items: ['c', 'd'], nextCursor: null });
 });

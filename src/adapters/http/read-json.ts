@@ -1,11 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import type { IncomingMessage } from 'node:http';
 import { left, mapLeft, right, type Either } from 'fp-ts/lib/Either.js';
+import { inSlices } from '../../application/in-slices.js';
 import type { Hold } from '../../application/manage.js';
 import { ByteQueue } from '../../domain/byte-queue.js';
 import { invalidInput, type Failure } from '../../domain/failure.js';
-import { parseJson } from '../../domain/json/parse.js';
-import type { Limits } from '../../domain/limits.js';
+import { parseBytes } from '../../domain/json/build.js';
+import { MAX_BUILT_VALUES, withValuesUpTo, type Limits } from '../../domain/limits.js';
 
 const TOO_SLOW: Failure = { type: 'CallerTooSlow', doing: 'sending the request' };
 
@@ -13,12 +14,15 @@ const TOO_SLOW: Failure = { type: 'CallerTooSlow', doing: 'sending the request' 
 const maxBodyBytes = (limits: Limits): number =>
   3 * limits.maxCardBytes + 2 * limits.maxHeaders * limits.maxHeaderBytes;
 
-function parse(bytes: Buffer, limits: Limits): Either<Failure, unknown> {
+/** Room for a card, and as much again. */
+const MAX_VALUES = 2 * MAX_BUILT_VALUES;
+
+async function parse(bytes: Buffer, limits: Limits): Promise<Either<Failure, unknown>> {
   if (bytes.length === 0) return right({});
   if (!isUtf8(bytes)) return left(invalidInput('the body must be JSON in UTF-8, not compressed'));
   return mapLeft((failure: Failure) =>
     failure.type === 'NotJson' ? invalidInput(`the body is not JSON: ${failure.problem}`) : failure,
-  )(parseJson(bytes.toString(), limits));
+  )(await inSlices(parseBytes(bytes, withValuesUpTo(MAX_VALUES, limits))));
 }
 
 /** Reads a management request's body. None at all counts as an empty object. */
@@ -29,7 +33,7 @@ export function readJson(request: IncomingMessage, limits: Limits, hold: Hold): 
 
   return new Promise((resolve) => {
     const body = new ByteQueue();
-    const settle = (outcome: Either<Failure, unknown>) => {
+    const settle = (outcome: Either<Failure, unknown> | Promise<Either<Failure, unknown>>) => {
       clearTimeout(deadline);
       request.off('data', collect).off('end', finish);
       resolve(outcome);

@@ -1,8 +1,9 @@
 import { isRight } from 'fp-ts/lib/Either.js';
+import { inSlices } from '../../application/in-slices.js';
 import type { AgentRuntime, ModelEndpoint, TurnRequest } from '../../application/ports/agent-runtime.js';
 import { textPart, type Message } from '../../domain/a2a/model.js';
 import { isObject, parseJson } from '../../domain/json/parse.js';
-import type { JsonLimits } from '../../domain/limits.js';
+import { MAX_BUILT_VALUES, withValuesUpTo, type JsonLimits } from '../../domain/limits.js';
 import { Completion, type ToolCall } from './openai-completion.js';
 import { chatOf, functionOf, resultText } from './openai-messages.js';
 import { post, type Line } from './post.js';
@@ -28,7 +29,9 @@ async function roundOf(
     return {
       role: 'tool',
       tool_call_id: id,
-      content: result ? resultText(result) : 'The call was not made: its arguments must be a JSON object.',
+      content: result
+        ? await inSlices(resultText(result))
+        : 'The call was not made: its arguments must be a JSON object.',
     };
   });
   const asked = calls.map(({ id, name, arguments: given, extra }, index) => ({
@@ -53,8 +56,9 @@ function newerHalf(history: readonly Message[]): readonly Message[] {
 
 /** A model behind the chat completions API. It is asked again after each round of tool calls, until it asks for none. */
 export const openAi =
-  (line: Line, { baseUrl, model, apiKey, instructions }: ModelEndpoint): AgentRuntime =>
+  (given: Line, { baseUrl, model, apiKey, instructions }: ModelEndpoint): AgentRuntime =>
   async (turn) => {
+    const line = { ...given, limits: withValuesUpTo(MAX_BUILT_VALUES, given.limits) };
     const url = new URL(baseUrl);
     url.pathname = url.pathname.replace(/\/*(\/chat\/completions\/?)?$/, '/chat/completions');
     const tools = (await turn.tools.offers()).map(functionOf);
@@ -63,7 +67,7 @@ export const openAi =
 
     for (;;) {
       const mayCall = Math.min(roundsLeft, turn.tools.callsLeft) > 0;
-      const messages = [...chatOf(instructions, [...history, turn.message]), ...rounds];
+      const messages = [...(await inSlices(chatOf(instructions, [...history, turn.message]))), ...rounds];
       const body = {
         model,
         messages,

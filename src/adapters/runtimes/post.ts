@@ -1,11 +1,14 @@
 import { createParser } from 'eventsource-parser';
-import { isRight, right } from 'fp-ts/lib/Either.js';
+import { isRight, right, type Either } from 'fp-ts/lib/Either.js';
 import { request, type Dispatcher } from 'undici';
+import { inSlices } from '../../application/in-slices.js';
 import type { TurnFault, TurnRequest } from '../../application/ports/agent-runtime.js';
-import type { DialFailure } from '../../domain/failure.js';
-import { parseJson } from '../../domain/json/parse.js';
+import { ByteQueue, utf8Of } from '../../domain/byte-queue.js';
+import type { DialFailure, Failure } from '../../domain/failure.js';
+import { parseBytes, parseText } from '../../domain/json/build.js';
+import { piecesOf } from '../../domain/json/write.js';
 import type { Limits } from '../../domain/limits.js';
-import { stringify } from '../../domain/json/verbatim.js';
+import type { Sliced } from '../../domain/sliced.js';
 
 /** How a runtime's server is reached. */
 export interface Line {
@@ -30,6 +33,9 @@ export interface Listener {
   readonly hasAll: boolean;
 }
 
+const EVENTS_AT_ONCE = 100;
+const NO_FIRST_BYTE: DialFailure = { type: 'AgentTimedOut', phase: 'first byte' };
+
 /** Statuses that blame the request's content. */
 const REFUSALS = [400, 413, 415, 422];
 
@@ -50,41 +56,53 @@ function faultOfDial(who: string, failure: DialFailure): TurnFault {
 
 async function readAnswer({ body, headers }: Dispatcher.ResponseData, who: string, limits: Limits, listener: Listener) {
   const isStream = /^text\/event-stream/i.test(String(headers['content-type']));
-  const take = (text: string): TurnFault | undefined => {
-    // OpenAI's mark for the end of a stream is not JSON.
-    const document = text === '[DONE]' ? right(text) : parseJson(text, limits);
-    return isRight(document)
+  const hear = (document: Either<Failure, unknown>): TurnFault | undefined =>
+    isRight(document)
       ? listener.hear(document.right, !isStream)
       : { problem: `the answer of ${who} is not usable JSON` };
-  };
   /** Null stands for an error, which some servers give as a type of event and some as a field of their own. */
   const events: (string | null)[] = [];
   const parser = createParser({
     onEvent: ({ event, data }) => events.push(event === 'error' ? null : data),
     onError: ({ field }) => field === 'error' && events.push(null),
   });
-  const decoder = new TextDecoder();
-  let [whole, held] = ['', 0];
+  function* hearEvents(): Sliced<TurnFault | undefined> {
+    for (const [index, data] of events.splice(0).entries()) {
+      if (index % EVENTS_AT_ONCE === EVENTS_AT_ONCE - 1) yield;
+      if (data === null) return { problem: `${who} reported an error` };
+      // OpenAI's mark for the end of a stream is not JSON.
+      const fault = data === '' ? undefined : hear(data === '[DONE]' ? right(data) : yield* parseText(data, limits));
+      if (fault || listener.hasAll) return fault;
+    }
+    return undefined;
+  }
+
+  const [decoder, whole] = [new TextDecoder(), new ByteQueue()];
+  let held = 0;
   for await (const bytes of body as AsyncIterable<Buffer>) {
     if ((held += bytes.length) > limits.maxRequestBytes) {
       return { problem: `${who} sent more than ${limits.maxRequestBytes} bytes in one piece` };
     }
-    const text = decoder.decode(bytes, { stream: true });
-    if (isStream) parser.feed(text);
-    else whole += text;
-    for (const data of events.splice(0)) {
-      held = 0;
-      const fault = data === null ? { problem: `${who} reported an error` } : data === '' ? undefined : take(data);
-      if (fault || listener.hasAll) return fault;
-    }
+    if (isStream) parser.feed(decoder.decode(bytes, { stream: true }));
+    else whole.push(bytes);
+    if (events.length > 0) held = 0;
+    const fault = await inSlices(hearEvents());
+    if (fault || listener.hasAll) return fault;
   }
-  return isStream ? undefined : take(whole);
+  return isStream ? undefined : hear(await inSlices(parseBytes(Buffer.concat(whole.take()), limits)));
 }
 
 /** Posts once, following no redirect, and reads an answer that is JSON or a stream of it. */
 export async function post(line: Line, turn: TurnRequest, { who, url, bearer, body }: Post, listener: Listener) {
   const { limits } = line;
+  const bytes = await inSlices(utf8Of(piecesOf(body)));
+  // undici's own timeout begins anew with each interim reply, of which a server can send any number.
+  const ending = new AbortController();
+  const timer = setTimeout(() => ending.abort(NO_FIRST_BYTE), limits.timeouts.connectMs + limits.timeouts.firstByteMs);
+  const leave = () => ending.abort();
+  turn.signal.addEventListener('abort', leave);
   try {
+    turn.signal.throwIfAborted();
     const answer = await request(url, {
       dispatcher: line.dispatcher(turn.tenant),
       method: 'POST',
@@ -94,15 +112,19 @@ export async function post(line: Line, turn: TurnRequest, { who, url, bearer, bo
         accept: 'text/event-stream, application/json',
         authorization: bearer && `Bearer ${bearer}`,
       },
-      body: stringify(body),
-      signal: turn.signal,
+      body: bytes,
+      signal: ending.signal,
       headersTimeout: limits.timeouts.firstByteMs,
       bodyTimeout: limits.timeouts.idleMs,
     });
+    clearTimeout(timer);
     if (answer.statusCode === 200) return await readAnswer(answer, who, limits, listener);
     answer.body.on('error', () => undefined).destroy();
     return faultOfStatus(who, answer.statusCode);
   } catch (error) {
-    return faultOfDial(who, line.failureOf(error, url.origin));
+    return faultOfDial(who, error === NO_FIRST_BYTE ? NO_FIRST_BYTE : line.failureOf(error, url.origin));
+  } finally {
+    clearTimeout(timer);
+    turn.signal.removeEventListener('abort', leave);
   }
 }

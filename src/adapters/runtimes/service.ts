@@ -1,6 +1,7 @@
 import type { TrustedRuntime, TurnFault, TurnRequest } from '../../application/ports/agent-runtime.js';
 import type { Part } from '../../domain/a2a/model.js';
-import { Problem, readParts } from '../../domain/a2a/read-message.js';
+import { readParts } from '../../domain/a2a/read-message.js';
+import { Problem } from '../../domain/a2a/read-part.js';
 import { WRITERS } from '../../domain/a2a/write-wire.js';
 import { isObject } from '../../domain/json/parse.js';
 import { post, type Line, type Listener } from './post.js';

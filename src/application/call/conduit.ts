@@ -33,6 +33,8 @@ export interface Conduit {
   /** Runs a step that the event loop has called for. A bug in it ends this call, and not the process. */
   guard(step: () => void): void;
 
+  /** Goes on with a value at once if it is there, or else when it comes. */
+  when<A>(value: A | Promise<A>, step: (ready: A) => void): void;
   /** Sends a request to the agent. A reply with a failure status is dealt with, and never reaches `accept`. */
   send(body: Buffer[], accept: Accept): void;
   /** Stops and restarts the agent's reply. A chunk or two may still arrive. */

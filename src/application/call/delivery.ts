@@ -26,7 +26,7 @@ const micros = (milliseconds: number): number => Math.round(milliseconds * 1000)
 export class Delivery implements Conduit {
   readonly limits: Limits;
   isOver = false;
-  /** When to give up waiting for the caller, and for what. */
+  /** When to give up waiting for the caller, by `performance.now`, which a change of the clock does not move. */
   deadline = Infinity;
   /** How the call has reached beyond the caller's own, which matters again if the agent's tasks become private. */
   trespass: Failure | undefined;
@@ -80,7 +80,6 @@ export class Delivery implements Conduit {
     }
   }
 
-  /** Goes on with a value at once if it is there, or else when it comes. */
   when<A>(value: A | Promise<A>, step: (ready: A) => void): void {
     if (!(value instanceof Promise)) return step(value);
     value.then(
@@ -218,7 +217,7 @@ export class Delivery implements Conduit {
   }
 
   #awaitReader(): void {
-    this.deadline = this.services.now() + (this.route ?? this.limits).timeouts.idleMs;
+    this.deadline = performance.now() + (this.route ?? this.limits).timeouts.idleMs;
   }
 
   #leave(): void {

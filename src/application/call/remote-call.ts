@@ -67,7 +67,7 @@ export class RemoteCall implements Supervised {
       delivery.fail(refusal);
       return false;
     }
-    delivery.deadline = delivery.trace.at + services.limits.requestTimeoutMs;
+    delivery.deadline = performance.now() + services.limits.requestTimeoutMs;
     this.#declaredBytes = Number(headerOf(headers, 'content-length') ?? 0);
     return this.#makeRoom(this.#declaredBytes);
   }
@@ -131,8 +131,8 @@ export class RemoteCall implements Supervised {
     else if (delivery.trespass) delivery.tolerates(delivery.trespass);
   }
 
-  expire(now: number): void {
-    if (now < this.#delivery.deadline) return;
+  expire(): void {
+    if (performance.now() < this.#delivery.deadline) return;
     this.fail({ type: 'CallerTooSlow', doing: this.#request ? 'reading the reply' : 'sending the request' });
   }
 

@@ -1,7 +1,9 @@
-import { getOrElseW } from 'fp-ts/lib/Either.js';
+import { isRight } from 'fp-ts/lib/Either.js';
 import { ByteQueue } from '../../domain/byte-queue.js';
 import type { Failure } from '../../domain/failure.js';
-import { isObject, parseJson, type JsonObject } from '../../domain/json/parse.js';
+import { parseBytes } from '../../domain/json/build.js';
+import { isObject, type JsonObject } from '../../domain/json/parse.js';
+import { inSlices } from '../in-slices.js';
 import type { BodyReader, Conduit } from './conduit.js';
 
 /** Reads a small reply that is needed whole. Unless it is a JSON object within `limit`, the call ends in `otherwise`. */
@@ -19,9 +21,9 @@ export function readWhole(
     },
     end() {
       const bytes = Buffer.concat(body.take());
-      const reply = getOrElseW(() => undefined)(parseJson(bytes.toString(), conduit.limits));
-      if (isObject(reply)) use(reply, bytes);
-      else conduit.fail(otherwise);
+      conduit.when(inSlices(parseBytes(bytes, conduit.limits)), (reply) =>
+        isRight(reply) && isObject(reply.right) ? use(reply.right, bytes) : conduit.fail(otherwise),
+      );
     },
     fail: (failure) => conduit.fail(failure),
   };

@@ -3,7 +3,7 @@ import { textPart, type Message, type Status, type Update } from '../../domain/a
 import type { Turn } from '../../domain/conversation/conversation.js';
 import { lastMessages } from '../../domain/conversation/history-window.js';
 import type { Send } from '../../domain/conversation/request.js';
-import { stringify } from '../../domain/json/verbatim.js';
+import { jsonOf } from '../../domain/json/write.js';
 import { pause } from '../effects.js';
 import type { Outcome } from './conversations.js';
 import { partsOf } from './pieces.js';
@@ -22,7 +22,7 @@ function historyOf({ live, index }: Received, { message, historyLength }: Send, 
 }
 
 function emit({ responder, wire }: Answering, update: Update): void {
-  responder.write(stringify(wire.update(update)));
+  responder.write(jsonOf(wire.update(update)));
   responder.endResult();
 }
 

@@ -1,21 +1,23 @@
 import { isLeft, left, map } from 'fp-ts/lib/Either.js';
+import { parseMessage } from '../../domain/a2a/message-parser.js';
 import { refuseEncoding, RequestInspector } from '../../domain/a2a/request-inspector.js';
 import { WRITERS } from '../../domain/a2a/write-wire.js';
 import { ByteQueue } from '../../domain/byte-queue.js';
 import { readRequest, versionOf } from '../../domain/conversation/request.js';
 import type { Failure } from '../../domain/failure.js';
+import { SLICE } from '../../domain/sliced.js';
 import type { Visit } from '../access/admit.js';
 import type { ReplySink } from '../call/conduit.js';
 import { headerOf } from '../call/headers.js';
 import type { Seat, Supervised } from '../call/open-calls.js';
 import type { DeploymentRef } from '../deployment/locate.js';
+import { inSlices, makeWay } from '../in-slices.js';
 import type { Services } from '../services.js';
 import type { OpenTrace } from '../traces/new-trace.js';
 import { answerList } from './answer-list.js';
 import { answerSend } from './answer-send.js';
 import { answerTask } from './answer-task.js';
 import { reachDeployment, traceOfVisit, type Audience } from './audience.js';
-import { breathe, parseMessageIn } from './contents.js';
 import type { Outcome } from './conversations.js';
 import { faultOf } from './faults.js';
 import { receive } from './receive-message.js';
@@ -64,7 +66,7 @@ export class InboundCall implements Supervised {
     if ('type' in outcome) this.fail(outcome);
     else {
       this.#seat = outcome;
-      this.#deadline = this.#trace.at + services.limits.requestTimeoutMs;
+      this.#deadline = performance.now() + services.limits.requestTimeoutMs;
       this.#makeRoom(Number(headerOf(visit.headers, 'content-length') ?? 0));
     }
     return !this.#responder.isOver;
@@ -102,7 +104,8 @@ export class InboundCall implements Supervised {
     if (isLeft(reached)) this.fail(reached.left);
   }
 
-  expire(now: number): void {
+  expire(): void {
+    const now = performance.now();
     this.#responder.tick(now);
     if (now < this.#deadline) return;
     if (this.#turn) this.#turn.stop({ problem: `it took longer than ${this.services.turnTimeoutMs / 1000} s` });
@@ -142,12 +145,12 @@ export class InboundCall implements Supervised {
       contextIds[0] ?? null,
     ];
 
-    const body = await parseMessageIn(Buffer.concat(this.#body.take()), 'request', services.limits);
+    const body = await inSlices(parseMessage(Buffer.concat(this.#body.take()), 'request', services.limits));
     if (isLeft(body)) return body;
-    await breathe(trace.requestBytes);
+    if (trace.requestBytes > SLICE) await makeWay();
     const request = readRequest(inspected.right, body.right, services.limits);
     if (isLeft(request)) return request;
-    await breathe(trace.requestBytes);
+    if (trace.requestBytes > SLICE) await makeWay();
     const audience = this.#audience();
     if (isLeft(audience)) return audience;
 
@@ -164,7 +167,7 @@ export class InboundCall implements Supervised {
   }
 
   #run(turn: RunningTurn): void {
-    [this.#turn, this.#deadline] = [turn, this.services.now() + this.services.turnTimeoutMs];
+    [this.#turn, this.#deadline] = [turn, performance.now() + this.services.turnTimeoutMs];
     if (this.#refusal) turn.stop(faultOf(this.#refusal));
     else turn.start();
   }

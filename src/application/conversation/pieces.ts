@@ -1,17 +1,11 @@
 import { textPart, type Part } from '../../domain/a2a/model.js';
-import { stringify } from '../../domain/json/verbatim.js';
+import { roughLength } from '../../domain/json/write.js';
 import type { Piece } from '../ports/agent-runtime.js';
 
 /** What a piece costs beside its content. */
 const PIECE_BYTES = 16;
 
-export function sizeOfPiece(piece: Piece): number {
-  if (typeof piece === 'string') return piece.length + PIECE_BYTES;
-  // A file's bytes need no escaping, so they are not gone through.
-  return piece.kind === 'file'
-    ? piece.bytes.length + stringify({ ...piece, bytes: '' }).length
-    : stringify(piece).length;
-}
+export const sizeOfPiece = (piece: Piece): number => roughLength(piece) + PIECE_BYTES;
 
 /** Strings that follow one another make one text part. */
 export function partsOf(pieces: readonly Piece[]): Part[] {

@@ -4,10 +4,10 @@ import type { Turn } from '../../domain/conversation/conversation.js';
 import { isVisibleTo, receiveMessage, TASK_IS_CLOSED } from '../../domain/conversation/decisions.js';
 import type { Send } from '../../domain/conversation/request.js';
 import type { Failure } from '../../domain/failure.js';
-import { stringify } from '../../domain/json/verbatim.js';
 import { newId } from '../effects.js';
+import { inSlices } from '../in-slices.js';
 import { partiesOf, type Audience } from './audience.js';
-import { breathe, sealMessage } from './contents.js';
+import { gistOf, jsonOfMessage, sealMessage } from './contents.js';
 import type { Outcome } from './conversations.js';
 import type { LiveConversation } from './live-conversation.js';
 import { newTimedId, taskIdOf } from './ids.js';
@@ -61,14 +61,13 @@ function repeatOf(audience: Audience, { taskId, turnId }: Receipt): Outcome<Rece
 
 interface Arrival {
   readonly message: Message;
-  /** The message as JSON. */
-  readonly text: string;
+  readonly json: readonly string[];
   readonly receiptId: string;
 }
 
 function store(
   audience: Audience,
-  { message, text, receiptId }: Arrival,
+  { message, json, receiptId }: Arrival,
   aim: Aim | undefined,
   stray: Receipt | undefined,
 ): Outcome<Received> {
@@ -81,10 +80,8 @@ function store(
 
   const begin = async (live: LiveConversation): Outcome<Received> => {
     if (!services.hasRoomFor(live.state.parties ? 'message' : 'conversation')) return left({ type: 'DiskNearlyFull' });
-    const { content, value } = sealMessage(services, taskId, text);
-    const values = stray
-      ? [value]
-      : [value, receipts.valueOf(receiptId, { turnId, taskId, contextId: aim ? undefined : contextId })];
+    const { content, values } = await inSlices(sealMessage(services, taskId, json));
+    if (!stray) values.push(receipts.valueOf(receiptId, { turnId, taskId, contextId: aim ? undefined : contextId }));
     const opening = { turnId, message: content, deploymentRevision: deployment.revision, nodeId: services.node.id };
     // It counts as running from before its commit, or the next message in the queue would take it for interrupted.
     const running = new RunningTurn(audience, live, turnId, contextId, message);
@@ -118,11 +115,11 @@ export async function receive(audience: Audience, send: Send): Outcome<Received>
   const { receipts, node } = audience.services;
   const aim = await aimOf(audience, send);
   if (isLeft(aim)) return aim;
-  const text = stringify(send.message);
-  await breathe(text.length);
-  const receiptId = receipts.idOf(audience, aim.right && partiesOf(audience, aim.right.contextId), text);
+  const json = await inSlices(jsonOfMessage(send.message));
+  const gist = await inSlices(gistOf(json));
+  const receiptId = receipts.idOf(audience, aim.right && partiesOf(audience, aim.right.contextId), gist);
 
-  const arrival = { message: send.message, text, receiptId };
+  const arrival = { message: send.message, json, receiptId };
   let received = await take(audience, arrival, aim.right);
   // A copy that reached another node at the same moment shows itself by taking the turn, or the receipt's place.
   for (

@@ -1,6 +1,7 @@
 import type { Failure } from '../../domain/failure.js';
 import { errorEventOf } from '../api/error-bodies.js';
 import type { ReplySink } from '../call/conduit.js';
+import { makeWay } from '../in-slices.js';
 import type { Services } from '../services.js';
 import { noteFailure, type OpenTrace } from '../traces/new-trace.js';
 
@@ -22,42 +23,48 @@ export class Responder {
   isOver = false;
   /** The request's id, as JSON. */
   rpcId = 'null';
-  /** Resolves when the caller can take more, if it cannot now. */
-  full: Promise<void> | undefined;
+  #drained: Promise<void> | undefined;
 
   #resume: (() => void) | undefined;
   #isStream = false;
   #isInResult = false;
   #unsent = '';
   #wroteAt = 0;
+  /** What waits behind a long piece of JSON, that one included. */
+  readonly #backlog: Iterable<string>[] = [];
+  #working: Promise<void> | undefined;
 
   constructor(
-    private readonly services: Pick<Services, 'now' | 'limits'>,
+    private readonly services: Pick<Services, 'limits'>,
     private readonly sink: ReplySink,
     private readonly trace: OpenTrace,
   ) {}
+
+  /** Resolves when the caller can take more, if it cannot now. It rejects only for a bug. */
+  get full(): Promise<void> | undefined {
+    return this.#working ?? this.#drained;
+  }
 
   /** From now on each result is an event of a stream. */
   stream(): void {
     this.#isStream = true;
   }
 
-  /** Adds to the JSON of a result. */
-  write(json: string): void {
-    if (!this.#isInResult)
-      this.#unsent += `${this.#isStream ? 'data: ' : ''}{"jsonrpc":"2.0","id":${this.rpcId},"result":`;
+  /** Adds to the JSON of a result. Pieces are taken one at a time, as the caller reads. */
+  write(json: string | Iterable<string>): void {
+    if (!this.#isInResult) this.#add(`${this.#isStream ? 'data: ' : ''}{"jsonrpc":"2.0","id":${this.rpcId},"result":`);
     this.#isInResult = true;
-    if ((this.#unsent += json).length > SMALL_BYTES) this.#send();
+    this.#add(json);
   }
 
   endResult(): void {
-    this.#unsent += this.#isStream ? '}\n\n' : '}';
     this.#isInResult = false;
-    if (this.#isStream) this.#send();
+    this.#add(this.#isStream ? '}\n\n' : '}');
+    if (this.#isStream && !this.#working) this.#send();
   }
 
   async end(): Promise<void> {
-    if (this.full) await this.full;
+    while (this.full) await this.full;
     if (this.isOver) return;
     const last = Buffer.from(this.#unsent);
     if (this.trace.status === 0)
@@ -71,7 +78,7 @@ export class Responder {
     if (this.isOver) return;
     const failure = inBand(cause);
     // A stream that the gateway ends is told why.
-    if (this.#isStream && this.trace.status !== 0 && !this.#isInResult && failure.type !== 'CallerLeft') {
+    if (this.#isBetweenEvents && failure.type !== 'CallerLeft') {
       this.sink.chunk(Buffer.from(errorEventOf(failure, this.trace.traceId, this.rpcId)));
     }
     this.isOver = true;
@@ -81,28 +88,57 @@ export class Responder {
   }
 
   drain(): void {
-    this.#wroteAt = this.services.now();
-    this.full = undefined;
+    this.#wroteAt = performance.now();
+    this.#drained = undefined;
     this.#resume?.();
   }
 
   tick(now: number): void {
-    if (this.full) {
+    if (this.#drained) {
       if (now - this.#wroteAt > this.services.limits.timeouts.idleMs)
         this.fail({ type: 'CallerTooSlow', doing: 'reading the reply' });
-    } else if (this.#isStream && this.trace.status !== 0 && !this.#isInResult && now - this.#wroteAt > PING_MS) {
+    } else if (this.#isBetweenEvents && now - this.#wroteAt > PING_MS) {
       this.#unsent = ':\n\n';
       this.#send();
     }
   }
 
+  get #isBetweenEvents(): boolean {
+    return this.#isStream && this.trace.status !== 0 && !this.#isInResult && !this.#working;
+  }
+
+  #add(json: string | Iterable<string>): void {
+    if (typeof json === 'string' && !this.#working) {
+      if ((this.#unsent += json).length > SMALL_BYTES) this.#send();
+      return;
+    }
+    this.#backlog.push(typeof json === 'string' ? [json] : json);
+    // Whoever ends the reply waits for this, and so hears of a bug in it.
+    void (this.#working ??= this.#workOff()).catch(() => undefined);
+  }
+
+  async #workOff(): Promise<void> {
+    await this.#drained;
+    for (let pieces = this.#backlog.shift(); pieces; pieces = this.#backlog.shift()) {
+      for (const piece of pieces) {
+        if (this.isOver) break;
+        if ((this.#unsent += piece).length <= SMALL_BYTES) continue;
+        this.#send();
+        await this.#drained;
+        await makeWay();
+      }
+    }
+    this.#working = undefined;
+    if (this.#isStream && !this.#isInResult) this.#send();
+  }
+
   #send(): void {
     const bytes = Buffer.from(this.#unsent);
     this.#unsent = '';
-    if (this.isOver) return;
+    if (this.isOver || bytes.length === 0) return;
     if (this.trace.status === 0) this.sink.head((this.trace.status = 200), [...(this.#isStream ? STREAM : JSON_TYPE)]);
     this.trace.replyBytes += bytes.length;
-    if (!this.full) this.#wroteAt = this.services.now();
-    if (!this.sink.chunk(bytes)) this.full ??= new Promise((resolve) => (this.#resume = resolve));
+    if (!this.#drained) this.#wroteAt = performance.now();
+    if (!this.sink.chunk(bytes)) this.#drained ??= new Promise((resolve) => (this.#resume = resolve));
   }
 }

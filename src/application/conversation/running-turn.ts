@@ -3,11 +3,12 @@ import type { Message } from '../../domain/a2a/model.js';
 import type { Ending } from '../../domain/conversation/conversation.js';
 import { endTurn } from '../../domain/conversation/decisions.js';
 import type { Failure } from '../../domain/failure.js';
-import { stringify } from '../../domain/json/verbatim.js';
+import { piecesOf } from '../../domain/json/write.js';
+import { inSlices } from '../in-slices.js';
 import type { Piece, TurnFault } from '../ports/agent-runtime.js';
 import type { StoredValue } from '../ports/event-store.js';
 import type { Audience } from './audience.js';
-import { breathe, sealMessage } from './contents.js';
+import { sealMessage } from './contents.js';
 import { faultOf } from './faults.js';
 import type { LiveConversation } from './live-conversation.js';
 import { partsOf, sizeOfPiece } from './pieces.js';
@@ -105,12 +106,9 @@ export class RunningTurn {
       }
     } else {
       reply = { messageId: turnId, role: 'agent', parts: partsOf(this.pieces) };
-      await breathe(this.#size);
-      const text = stringify(reply);
-      await breathe(this.#size);
-      const { content, value } = sealMessage(audience.services, live.taskId, text);
-      ending = { type: 'ReplyGiven', reply: content, threads };
-      values.push(value);
+      const sealed = await inSlices(sealMessage(audience.services, live.taskId, piecesOf(reply)));
+      ending = { type: 'ReplyGiven', reply: sealed.content, threads };
+      values.push(...sealed.values);
     }
     // It is recorded even if the caller's token has been revoked meanwhile.
     const stored = await audience.services.conversations.execute(

@@ -4,11 +4,14 @@ import { readResult, type Result } from '../../domain/a2a/read-result.js';
 import type { Version } from '../../domain/a2a/version.js';
 import { ByteQueue } from '../../domain/byte-queue.js';
 import type { Failure } from '../../domain/failure.js';
-import { isObject, parseJson } from '../../domain/json/parse.js';
+import { parseBytes } from '../../domain/json/build.js';
+import { isObject } from '../../domain/json/parse.js';
 import type { Limits } from '../../domain/limits.js';
-import { stringify } from '../../domain/json/verbatim.js';
+import { stringify } from '../../domain/json/write.js';
+import type { Sliced } from '../../domain/sliced.js';
 import type { Visit } from '../access/admit.js';
 import { RemoteCall } from '../call/remote-call.js';
+import { inSlices } from '../in-slices.js';
 import type { AgentRef } from '../remote-agent/locate.js';
 import { continueTrace, traceparentOf } from '../traces/trace-context.js';
 import type { Audience } from './audience.js';
@@ -29,8 +32,8 @@ export interface ToolTarget extends AgentRef {
 
 const UNUSABLE: Failure = { type: 'ReplyUnusable', problem: 'it is not an A2A result' };
 
-function readReply(bytes: Buffer, limits: Limits): ToolReply {
-  const parsed = parseJson(bytes.toString(), limits);
+function* readReply(bytes: Buffer, limits: Limits): Sliced<ToolReply> {
+  const parsed = yield* parseBytes(bytes, limits);
   const { result, error } =
     parsed._tag === 'Right' && isObject(parsed.right) ? parsed.right : { result: null, error: null };
   if (isObject(result)) return right(readResult(result));
@@ -52,7 +55,7 @@ export function requestTool(
   const context = { ...continueTrace(traceparentOf(traceId, spanId)), sampled };
   const headers = { 'content-type': 'application/json', accept: 'application/json' };
 
-  return new Promise((resolve) => {
+  return new Promise((resolve, reject) => {
     const body = new ByteQueue();
     let reserved = 0;
     const leave = () => call.fail({ type: 'CallerLeft' });
@@ -87,7 +90,8 @@ export function requestTool(
         head: () => undefined,
         chunk: take,
         end(last) {
-          if (!last || take(last)) settle(readReply(Buffer.concat(body.take()), limits));
+          if (!last || take(last))
+            Promise.resolve(inSlices(readReply(Buffer.concat(body.take()), limits))).then(settle, reject);
           return 0;
         },
         fail: (failure) => settle(left(failure)),

@@ -2,11 +2,10 @@ import { isLeft, left, right } from 'fp-ts/lib/Either.js';
 import type { Message, Status, Task } from '../../domain/a2a/model.js';
 import type { Writer } from '../../domain/a2a/write-wire.js';
 import type { Content, Turn } from '../../domain/conversation/conversation.js';
-import { contentsOf } from '../../domain/conversation/history-window.js';
 import { statusOf } from '../../domain/conversation/status.js';
-import { stringify } from '../../domain/json/verbatim.js';
+import { allBut, jsonOf, piecesOf } from '../../domain/json/write.js';
 import type { Audience } from './audience.js';
-import { isLarge, messagesIn, readMessages } from './contents.js';
+import { messagesIn, readMessages } from './contents.js';
 import type { Outcome } from './conversations.js';
 import type { LiveConversation } from './live-conversation.js';
 import type { Responder } from './responder.js';
@@ -63,34 +62,28 @@ export async function writeTask(
 ): Outcome<void> {
   const { audience, responder, wire } = answering;
   const ids = idsOf(live);
-  const jsonOf = (history: Task['history']) =>
-    stringify(
-      form === 'bare' ? wire.task({ ...ids, status, history }) : wire.update({ kind: 'task', ...ids, status, history }),
-    );
-  // A status can hold a large reply, which the history then holds too.
-  const isSmall = !live.state.turns
-    .slice(-1)
-    .flatMap(contentsOf)
-    .some(({ size }) => isLarge(size));
-  if (stored.length === 0 && (isSmall || last.length === 0))
-    return right(responder.write(jsonOf(last.length > 0 ? last : undefined)));
+  const taskWith = (task: Pick<Task, 'status' | 'history'>) =>
+    form === 'bare' ? wire.task({ ...ids, ...task }) : wire.update({ kind: 'task', ...ids, ...task });
+  if (stored.length === 0)
+    return right(responder.write(jsonOf(taskWith({ status, history: last.length > 0 ? last : undefined }))));
 
   // The history is a task's last field.
-  const empty = jsonOf([]);
-  const gap = empty.lastIndexOf(']');
+  const bare = JSON.stringify(taskWith({ status: { state: status.state }, history: [] }));
+  const closing = bare.slice(bare.lastIndexOf(']'));
   let separator = '';
   const add = async (messages: readonly Message[]) => {
     for (const message of messages) {
       await responder.full;
       if (responder.isOver) return;
-      responder.write(separator + stringify(wire.message(message, ids)));
+      responder.write(separator);
+      responder.write(jsonOf(wire.message(message, ids)));
       separator = ',';
     }
   };
   const largest = stored.reduce((most, { size }) => Math.max(most, size), 0);
   const refusal = audience.reserve(largest);
   if (refusal) return left(refusal);
-  responder.write(empty.slice(0, gap));
+  responder.write(allBut(closing, piecesOf(taskWith({ status, history: [] }))));
   for await (const messages of messagesIn(audience.services, live, stored)) {
     if (isLeft(messages)) return messages;
     await add(messages.right);
@@ -98,5 +91,5 @@ export async function writeTask(
   }
   audience.reserve(-largest);
   await add(last);
-  return right(responder.write(empty.slice(gap)));
+  return right(responder.write(closing));
 }

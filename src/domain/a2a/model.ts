@@ -1,4 +1,4 @@
-import { stringify } from '../json/verbatim.js';
+import { stringify } from '../json/write.js';
 
 // Messages and tasks as neither version writes them. Conversations are stored in this form. Data and metadata may be
 // `Verbatim`, so it takes `stringify` to write them as they came.

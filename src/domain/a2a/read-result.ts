@@ -1,10 +1,10 @@
-import { isObject, type JsonObject } from '../json/parse.js';
+import { isObject, type JsonObject } from '../json/object.js';
 import { CardFields as Fields } from './card-fields.js';
 import { TASK_STATES, textPart, type Ids, type Part, type TaskState, type Update } from './model.js';
-import { isFromUser, Problem, readPart } from './read-message.js';
+import { isFromUser, Problem, readPart } from './read-part.js';
 import { STATES_IN_V1, WRAPPERS } from './write-wire.js';
 
-/** Something that an agent said: a message, an artifact or a piece of one. */
+/** Something that an agent said: a message, an artifact or a piece of one. A file's bytes are as the agent wrote them. */
 export interface Passage {
   readonly id: string | undefined;
   readonly parts: readonly Part[];

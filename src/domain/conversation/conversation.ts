@@ -6,6 +6,8 @@ import type { Sealed } from '../secret.js';
 /** A message, sealed beside the log. `size` lets a reader make room before it opens one. */
 export interface Content {
   readonly value: Sealed;
+  /** A large one is sealed in pieces, and these follow the first. */
+  readonly rest?: readonly Sealed[] | undefined;
   readonly size: number;
 }
 

@@ -1,7 +1,8 @@
 import { flatMap, left, right, type Either } from 'fp-ts/lib/Either.js';
 import { readListRequest } from '../a2a/list-request.js';
 import type { Ids, Message, TaskState } from '../a2a/model.js';
-import { field, Problem, readUserMessage } from '../a2a/read-message.js';
+import { readUserMessage } from '../a2a/read-message.js';
+import { field, Problem } from '../a2a/read-part.js';
 import { stateNamed } from '../a2a/read-result.js';
 import { fitsIdLimit, type RpcRequest } from '../a2a/request-inspector.js';
 import type { Version } from '../a2a/version.js';

@@ -1,32 +1,14 @@
 import { left, right, type Either } from 'fp-ts/lib/Either.js';
 import { invalidInput, type Failure } from '../failure.js';
 import { nameKey, type Name } from '../names.js';
-import { PERSONAL_DATA, SECRETS, URL_FIELD } from './guardrail.js';
-import type { Action, Check, Entity, Guardrail, Preset } from './guardrail.js';
+import { entitiesOf, FORMS, optionsFor, type Options } from './check-forms.js';
+import { URL_FIELD } from './guardrail.js';
+import type { Action, Check, Guardrail } from './guardrail.js';
 import { wordsIn } from './words.js';
 
 /** All of them go into one event, and EventStoreDB takes none over 1 MiB. */
 const MAX_CHARACTERS = 200_000;
 const DEFAULT_TIMEOUT_MS = { hook: 5000, judge: 15_000 };
-
-interface Options {
-  readonly entities?: readonly Entity[];
-  readonly words?: readonly string[];
-  readonly pattern?: string;
-  readonly ignoreCase?: boolean;
-  readonly maxBytes?: number;
-  readonly maxFileBytes?: number;
-  readonly maxFiles?: number;
-  readonly allow?: readonly string[];
-  readonly url?: string;
-  readonly baseUrl?: string;
-  readonly apiKey?: string | null;
-  readonly timeoutMs?: number;
-  readonly model?: string;
-  readonly preset?: Preset;
-  readonly instructions?: string;
-}
-type Option = keyof Options;
 
 export interface GuardrailInput extends Options {
   readonly name: Name;
@@ -42,27 +24,9 @@ export interface ServiceInput {
   readonly apiKey: string | null | undefined;
 }
 
-/** A check needs one option from each list in `needs`. Only a check that says where something is can redact it. */
-const FORMS: Record<Check, { needs: Option[][]; takes: Option[]; redacts: boolean }> = {
-  pii: { needs: [], takes: ['entities'], redacts: true },
-  secrets: { needs: [], takes: ['entities'], redacts: true },
-  words: { needs: [['words']], takes: [], redacts: true },
-  regex: { needs: [['pattern']], takes: ['ignoreCase'], redacts: true },
-  size: { needs: [['maxBytes', 'maxFileBytes', 'maxFiles']], takes: [], redacts: false },
-  'file-type': { needs: [['allow']], takes: [], redacts: false },
-  hook: { needs: [['url']], takes: ['apiKey', 'timeoutMs'], redacts: true },
-  judge: {
-    needs: [['baseUrl'], ['model'], ['preset', 'instructions']],
-    takes: ['apiKey', 'timeoutMs'],
-    redacts: false,
-  },
-};
-
-const entitiesOf = (check: Check): readonly Entity[] => (check === 'pii' ? PERSONAL_DATA : SECRETS);
-
 function problemWith({ name, check, action, needsReentry, ...options }: GuardrailInput): string | undefined {
-  const { needs, takes, redacts } = FORMS[check];
-  const known: string[] = [...needs.flat(), ...takes];
+  const { needs, redacts } = FORMS[check];
+  const known: string[] = optionsFor(check);
   const stranger = Object.keys(options).find((option) => !known.includes(option));
   if (stranger) return `has ${stranger}, but a ${check} check takes only ${known.join(', ')}`;
   const missing = needs.find((choices) => choices.every((option) => options[option] === undefined));

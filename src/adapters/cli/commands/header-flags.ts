@@ -1,6 +1,6 @@
 import { isLeft } from 'fp-ts/lib/Either.js';
-import { detailOf } from '../../../application/api/errors.js';
-import { headerNamed, readHeaders } from '../../../domain/remote-agent/headers.js';
+import { headerLinesIn, readHeaderLines, type HeaderLine } from '../../../domain/remote-agent/header-lines.js';
+import { headerNamed } from '../../../domain/remote-agent/headers.js';
 import { CommandError } from '../command-error.js';
 import { readText } from '../read-text.js';
 
@@ -16,40 +16,17 @@ export interface Header {
   readonly value?: string;
 }
 
-/** Any part of a malformed line may be the secret, so a message gives only its place. */
-interface Line {
-  readonly text: string;
-  readonly place: string;
-}
-
-/** Sizes are the server's settings, and so left to it. */
-const NO_LIMITS = { maxHeaders: Infinity, maxHeaderBytes: Infinity };
-
-export function linesOf(file: string): Line[] {
-  const lines = file
-    .split(/\r\n?|\n/)
-    .map((text, index) => ({ text: text.trim(), place: `Line ${index + 1} of --header-file` }))
-    .filter(({ text }) => text !== '' && !text.startsWith('#'));
+export function linesOf(file: string): HeaderLine[] {
+  const lines = headerLinesIn(file, '--header-file');
   // Most likely the command that should have printed the secret failed.
   if (lines.length === 0) throw new CommandError('--header-file holds no headers. Give it Name:Value lines.');
   return lines;
 }
 
-export function parseHeaders(lines: readonly Line[]): Header[] {
-  const headers: Header[] = [];
-  for (const { text, place } of lines) {
-    const colon = text.indexOf(':');
-    if (colon < 0) throw new CommandError(`${place} has no colon. Write a header as Name:Value.`);
-    const [name, value] = [text.slice(0, colon).trim(), text.slice(colon + 1).trim()];
-    if (/^(bearer|basic)$/i.test(value)) {
-      throw new CommandError(`${place} has a scheme and no credential after it. Is a shell variable empty?`);
-    }
-    headers.push({ name, value });
-    // The server would refuse the same, but could name only an index in a list that the user never saw.
-    const checked = readHeaders(headers, NO_LIMITS);
-    if (isLeft(checked)) throw new CommandError(detailOf(checked.left).replace(/^.*?headers\[\d+]/, place));
-  }
-  return headers;
+export function parseHeaders(lines: readonly HeaderLine[]): Header[] {
+  const headers = readHeaderLines(lines);
+  if (isLeft(headers)) throw new CommandError(headers.left);
+  return headers.right;
 }
 
 export async function givenHeaders({ header = [], headerFile = [] }: HeaderFlags): Promise<Header[]> {

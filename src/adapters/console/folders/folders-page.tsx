@@ -3,10 +3,11 @@ import { usePaged } from '../api/hooks.js';
 import { useAccess } from '../shell/access.js';
 import { folderPath } from '../shell/location.js';
 import { Copyable } from '../ui/code.js';
-import { Opener } from '../ui/dialog.js';
+import { Adder, Opener } from '../ui/dialog.js';
 import { TextField } from '../ui/fields.js';
 import { FormDialog, useForm } from '../ui/form.js';
 import { Page } from '../ui/page.js';
+import { Remover } from '../ui/remover.js';
 import { SearchBox, useSearch } from '../ui/search.js';
 import { Empty } from '../ui/states.js';
 import { Named, PagedTable } from '../ui/table.js';
@@ -29,24 +30,17 @@ function FolderDialog({ folder }: { folder?: Folder }) {
   );
 }
 
-const DeleteFolder = ({ folder }: { folder: Folder }) => (
-  <FormDialog
-    title={`Delete ${folder.name}?`}
-    verb="Delete"
-    isDangerous
-    done="Folder deleted"
-    submit={() => send('deleteFolder', { params: { folderKey: folder.key } })}
-  >
-    <p>
-      Its assets and connections are erased with it, and calls that use them fail. Its agents must be removed first.
-    </p>
-  </FormDialog>
-);
-
 const actionsFor = (folder: Folder) => (
   <>
     <Opener icon="edit" label={`Rename ${folder.name}`} dialog={<FolderDialog folder={folder} />} />
-    <Opener icon="trash" label={`Delete ${folder.name}`} dialog={<DeleteFolder folder={folder} />} />
+    <Remover
+      name={folder.name}
+      verb="Delete"
+      done="Folder deleted"
+      submit={() => send('deleteFolder', { params: { folderKey: folder.key } })}
+    >
+      Its assets and connections are erased with it, and calls that use them fail. Its agents must be removed first.
+    </Remover>
   </>
 );
 
@@ -58,13 +52,7 @@ export function FoldersPage() {
     <Page
       title="Folders"
       description="A folder holds agents and their credentials, and has members of its own."
-      actions={
-        may('createFolder') && (
-          <Opener variant="primary" icon="plus" dialog={<FolderDialog />}>
-            New folder
-          </Opener>
-        )
-      }
+      actions={may('createFolder') && <Adder dialog={<FolderDialog />}>New folder</Adder>}
     >
       <SearchBox label="Search folders" {...search} />
       <PagedTable

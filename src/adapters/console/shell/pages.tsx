@@ -1,10 +1,13 @@
 import type { ReactNode } from 'react';
-import { Redirect, Route, Switch } from 'wouter';
+import { Route, Switch } from 'wouter';
+import { CONSOLE_RETURN_PATH } from '../../../application/api/connection-routes.js';
+import { AuthorizedPage } from '../connections/authorized-page.js';
+import { Landing } from '../start/landing.js';
 import { LinkButton } from '../ui/button.js';
 import { Page } from '../ui/page.js';
 import { Empty } from '../ui/states.js';
 import { useAccess } from './access.js';
-import { isOpenTo, linkTo, patternOf, SECTIONS } from './sections.js';
+import { isOpenTo, patternOf, SECTIONS } from './sections.js';
 
 const DeadEnd = ({ title, children }: { title: string; children: ReactNode }) => (
   <Page title={title}>
@@ -17,8 +20,6 @@ const DeadEnd = ({ title, children }: { title: string; children: ReactNode }) =>
 export function Pages() {
   const access = useAccess();
   const { folder } = access;
-  const first = SECTIONS.find((section) => isOpenTo(access, section));
-  const start = first && <Redirect to={linkTo(first, folder?.key)} replace />;
 
   const routes = SECTIONS.flatMap((section) =>
     Object.entries(section.pages).map(([pattern, Content]) => (
@@ -34,9 +35,10 @@ export function Pages() {
   );
   return (
     <Switch>
-      <Route path="/">{start}</Route>
+      <Route path="/" component={Landing} />
+      <Route path={CONSOLE_RETURN_PATH} component={AuthorizedPage} />
       {routes}
-      <Route path="/folders/:folderKey">{start}</Route>
+      <Route path="/folders/:folderKey" component={Landing} />
       <Route>
         <DeadEnd title="No such page">The link may be mistyped.</DeadEnd>
       </Route>

@@ -12,6 +12,10 @@ export interface Option<Value extends string = string> {
 export const optionsOf = <Value extends string>(labels: Readonly<Record<Value, string>>): Option<Value>[] =>
   (Object.keys(labels) as Value[]).map((value) => ({ value, label: labels[value] }));
 
+/** A stored choice that the person cannot see stays on offer, or saving the form would change it unasked. */
+export const keeping = (value: string, label: string, options: readonly Option[]): readonly Option[] =>
+  options.some((option) => option.value === value) ? options : [...options, { value, label }];
+
 interface Choice<Value extends string> {
   readonly label: string;
   readonly hint?: ReactNode;

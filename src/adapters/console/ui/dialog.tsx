@@ -67,3 +67,8 @@ export function Opener({ dialog, label, ...button }: ButtonProps & { dialog: Rea
   const props = { ...button, onClick: () => show(dialog) };
   return label && button.icon ? <IconButton {...props} icon={button.icon} label={label} /> : <Button {...props} />;
 }
+
+/** A page's main action. */
+export const Adder = (props: { dialog: ReactNode; children: ReactNode }) => (
+  <Opener variant="primary" icon="plus" {...props} />
+);

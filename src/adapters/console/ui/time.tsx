@@ -7,3 +7,6 @@ export const Time = ({ at, withSeconds }: { at: string; withSeconds?: boolean })
     {(withSeconds ? SECONDS : MINUTES).format(new Date(at))}
   </time>
 );
+
+export const TimeOr = ({ at, none }: { at: string | null; none: string }) =>
+  at === null ? <span className="muted">{none}</span> : <Time at={at} />;

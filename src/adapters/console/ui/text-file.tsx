@@ -1,0 +1,34 @@
+import { useState } from 'react';
+import { Field } from './fields.js';
+import { Notice } from './notice.js';
+
+const MAX_BYTES = 16 * 2 ** 20;
+
+/** Gives the text of the file that is chosen. */
+export function TextFile(props: { label: string; accept: string; onRead: (text: string) => void }) {
+  const [problem, setProblem] = useState<string>();
+  async function read(file: File) {
+    if (file.size > MAX_BYTES) return setProblem(`${file.name} is larger than 16 MiB.`);
+    try {
+      props.onRead(new TextDecoder('utf-8', { fatal: true }).decode(await file.arrayBuffer()));
+      setProblem(undefined);
+    } catch {
+      setProblem(`${file.name} cannot be read as UTF-8 text. Save it as UTF-8.`);
+    }
+  }
+  return (
+    <>
+      <Field label={props.label}>
+        {(ids) => (
+          <input
+            {...ids}
+            type="file"
+            accept={props.accept}
+            onChange={({ target }) => target.files?.[0] && void read(target.files[0])}
+          />
+        )}
+      </Field>
+      {problem && <Notice tone="bad">{problem}</Notice>}
+    </>
+  );
+}

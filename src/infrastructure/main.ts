@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { CommandGroup } from '../adapters/cli/command-group.js';
 import { addAuditCommands } from '../adapters/cli/commands/audit.js';
 import { addClientCommands, failureLine, newProgram } from '../adapters/cli/program.js';
@@ -8,8 +9,14 @@ import { addConnectCommand } from './relay/command.js';
 import type { ServeFlags } from './serve.js';
 import { flagOf, SETTING_NAMES, SETTINGS, variableOf } from './settings/table.js';
 
+const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
+
 // The server's modules are loaded only by the commands that run it, which keeps the client commands quick to start.
-const program = newProgram().commandsGroup('Run on this machine:');
+const program = newProgram()
+  .version(version, '--version', 'Print the version')
+  // Some commands have a --version of their own.
+  .enablePositionalOptions()
+  .commandsGroup('Run on this machine:');
 
 const serve = program
   .command('serve')

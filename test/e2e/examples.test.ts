@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -49,6 +49,13 @@ test('echo, and the commands that look after a deployment and its conversations'
   expect((await run(`conversation erase ${taskId}`)).stdout).toContain('1 conversation.');
   expect((await run(`conversation history ${taskId}`)).stdout).toMatch(/ConversationErased.*ordered/);
   expect((await run('deployment remove Echo')).code).toBe(0);
+});
+
+test("--version is Gatehouse's own before a command, and a deployment's after one", async () => {
+  expect((await run('--version')).stdout).toBe(`${JSON.parse(readFileSync('package.json', 'utf8')).version}\n`);
+  expect(JSON.parse((await run('deployment add Third --runtime echo --version 3.0.0 --json')).stdout).version).toBe(
+    '3.0.0',
+  );
 });
 
 test('openai, whose failed turn ends a script', async () => {

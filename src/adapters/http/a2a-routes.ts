@@ -99,6 +99,17 @@ const card =
     else answer(outcome);
   };
 
+/** In an application's own server the router may ignore slashes, and would refuse a route that it takes for another. */
+function distinctIn({ initialConfig }: FastifyInstance, urls: readonly string[]): string[] {
+  const ignores = (what: 'ignoreTrailingSlash' | 'ignoreDuplicateSlashes') =>
+    initialConfig[what] === true || initialConfig.routerOptions?.[what] === true;
+  const asRouted = (url: string) => {
+    const single = ignores('ignoreDuplicateSlashes') ? url.replaceAll('//', '/') : url;
+    return ignores('ignoreTrailingSlash') ? single.replace(/\/$/, '') : single;
+  };
+  return [...new Map(urls.map((url) => [asRouted(url), url])).values()];
+}
+
 /** The routes of remote and deployed agents. They answer on the raw response, so that bytes pass without Fastify's buffering. */
 export function a2aRoutes(app: FastifyInstance, services: Services, hasCors: boolean): void {
   const route = (method: 'GET' | 'POST', url: string, trace: Trace['kind'], handle: Handler) => {
@@ -127,20 +138,14 @@ export function a2aRoutes(app: FastifyInstance, services: Services, hasCors: boo
     app.route<Shape>({ method, url, onRequest, handler: onRequest });
   };
 
-  // In an application's own server the router may ignore slashes, and would take two of these routes for the same.
-  const { ignoreTrailingSlash, ignoreDuplicateSlashes, routerOptions } = app.initialConfig;
-  const ignoresLast = ignoreTrailingSlash === true || routerOptions?.ignoreTrailingSlash === true;
-  const ignoresDouble = ignoreDuplicateSlashes === true || routerOptions?.ignoreDuplicateSlashes === true;
-
   for (const kind of KINDS) {
     const base = fillPath(kind.path, (name) => `:${name}`);
     // Clients join the URL that we hand out, which ends in a slash, to paths that may begin with one.
-    for (const slashes of [...(ignoresLast ? [] : ['']), '/', ...(ignoresDouble || ignoresLast ? [] : ['//'])]) {
-      route('POST', base + slashes, kind.trace, call(services, kind));
-      for (const url of slashes ? [base + slashes, base + slashes + CARD_PATH] : [base]) {
-        route('GET', url, 'card', card(services, kind));
-        if (hasCors) app.options(url, (_, reply) => reply.code(204).send());
-      }
+    const own = distinctIn(app, [base, `${base}/`, `${base}//`]);
+    for (const url of own) route('POST', url, kind.trace, call(services, kind));
+    for (const url of [...own, ...distinctIn(app, [`${base}/${CARD_PATH}`, `${base}//${CARD_PATH}`])]) {
+      route('GET', url, 'card', card(services, kind));
+      if (hasCors) app.options(url, (_, reply) => reply.code(204).send());
     }
   }
 }

@@ -24,12 +24,12 @@ export class GatewayClient extends ApiClient {
   }
 
   /** Sends a message to a remote or a deployed agent, as the API gave it, and waits for the reply. */
-  async call(
-    { folderKey, slug, id }: { readonly folderKey: string; readonly slug?: string; readonly id: string },
-    text: string,
-    thread: Ids = {},
-  ): Promise<Reply> {
-    const agent = new AgentClient(this.target, slug ? { folderKey, slug } : { folderKey, deploymentId: id });
+  async call({ a2aUrl }: { readonly a2aUrl: string }, text: string, thread: Ids = {}): Promise<Reply> {
+    const [kind, folderKey = '', name = ''] = a2aUrl.replace(/\/+$/, '').split('/').slice(-3);
+    const agent = new AgentClient(this.target, {
+      folderKey,
+      ...(kind === 'remote' ? { slug: name } : { deploymentId: name }),
+    });
     for (const endpoint of (await agent.card()).endpoints) {
       const message = { messageId: randomUUID(), role: 'user', parts: [textPart(text)] } as const;
       for await (const wire of agent.request(endpoint, 'send', WRITERS[endpoint.version].send(message, thread))) {

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { openPostgres } from '../../../src/adapters/sql/postgres/postgres-backend.js';
+import { coordinatorContract } from '../../../src/infrastructure/testing/contracts/coordinator.js';
 import { space, task } from '../../../src/infrastructure/testing/contracts/samples.js';
 import { cuttableLink } from '../../support/cuttable-link.js';
 import { newDatabase, query, withPostgres } from '../../support/postgres.js';
@@ -42,6 +43,8 @@ const event = (stream, revision) => ({
 
 withPostgres('on PostgreSQL', () => {
   backendContracts(open);
+  describe('the coordinator', () =>
+    coordinatorContract(test, async () => (await rivals(await open(), 2)).map(({ coordinator }) => coordinator)));
 
   test('an event that took its position first is not overtaken, however slow its commit', async () => {
     const backend = await open();

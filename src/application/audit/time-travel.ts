@@ -51,7 +51,7 @@ export const deploymentOrNone = replaying(folderDeployments, ({ byId }, id) => b
 export const agentAt = (...which: Parameters<typeof agentOrNone>): Attempt<RemoteAgent> =>
   TE.flatMap(agentOrNone(...which), TE.fromNullable(NO_AGENT));
 
-export const deploymentAt = (...which: Parameters<typeof deploymentOrNone>): Attempt<Deployment> =>
+const deploymentAt = (...which: Parameters<typeof deploymentOrNone>): Attempt<Deployment> =>
   TE.flatMap(deploymentOrNone(...which), TE.fromNullable(NO_DEPLOYMENT));
 
 /**

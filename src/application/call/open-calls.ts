@@ -9,7 +9,7 @@ export interface Supervised {
   /** Ends the call if a new one like it would now be refused. */
   recheck(): void;
   /** Ends the call if it has waited too long for its caller. */
-  expire(now: number): void;
+  expire(): void;
   fail(failure: Failure): void;
 }
 
@@ -41,14 +41,12 @@ export class OpenCalls {
   constructor(
     journals: Journals,
     private readonly limits: Limits,
-    now: () => number,
   ) {
     for (const journal of [journals.access, journals.tokens, journals.relays, ...folderJournals(journals)])
       journal.subscribe(() => this.#recheckSoon());
     // One sweep costs less than a timer for each call.
     this.#sweeper = setInterval(() => {
-      const time = now();
-      for (const { call } of [...this.#seats]) call?.expire(time);
+      for (const { call } of [...this.#seats]) call?.expire();
     }, SWEEP_MS).unref();
   }
 

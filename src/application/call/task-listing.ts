@@ -8,9 +8,9 @@ import { START, type ListingCursor, type ListingCursors } from './listing-cursor
 
 const MAX_REQUEST_BYTES = 64 * 1024;
 /** Of one page of ours, and so of any one task on it. */
-export const MAX_LISTING_BYTES = 16 * 1024 * 1024;
+const MAX_LISTING_BYTES = 16 * 1024 * 1024;
 /** How many of the agent's pages one request may read. */
-export const MAX_AGENT_PAGES = 100;
+const MAX_AGENT_PAGES = 100;
 
 /**
  * Builds one page of the caller's own tasks, by reading the agent's pages until it is full. Handing on the agent's

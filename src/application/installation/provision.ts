@@ -20,7 +20,7 @@ const SHARED = 'Shared' as Name;
 const TAKEN: Failure = { type: 'NameTaken', what: 'tenant' };
 
 /** A tenant's first token is the last thing written when it is set up. */
-export const isSetUp = ({ byHolder }: Tokens): boolean => byHolder.size > 0;
+const isSetUp = ({ byHolder }: Tokens): boolean => byHolder.size > 0;
 
 /** Makes the user an enabled administrator of the tenant; in the first tenant, of the installation too. */
 export function appoint(journals: Journals, author: Author, tenant: Tenant, user: Name): Attempt<IdentityId> {

@@ -28,7 +28,7 @@ export const cardOnRecord = ({ prepared }: Pick<Services, 'prepared'>, agent: Re
   prepared.published({ ...agent, card: { ...agent.card, unmasked: undefined } });
 
 /** It has no warnings, since those are about the present. */
-export function pastAgentView(
+function pastAgentView(
   services: Pick<Services, ViewNeeds>,
   caller: Principal,
   placed: Placed,

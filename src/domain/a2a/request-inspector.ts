@@ -10,7 +10,7 @@ import type { JsonLimits } from '../limits.js';
 import { methodNamed, type Method } from './methods.js';
 import { REQUEST, type RequestTag } from './request-positions.js';
 
-export const MAX_TASKS_NAMED = 1000;
+const MAX_TASKS_NAMED = 1000;
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 const PLAIN_JSON = /^application\/([\w.-]+\+)?json\s*(;\s*charset=("?)utf-?8\3\s*)?;?$/i;
 

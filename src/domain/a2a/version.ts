@@ -5,7 +5,7 @@ import type { Failure } from '../failure.js';
 export const VERSIONS = ['1.0', '0.3'] as const;
 export type Version = (typeof VERSIONS)[number];
 
-export const majorMinor = (text: string): string | undefined => /^(\d{1,4}\.\d{1,4})(?:\.\d+)?$/.exec(text)?.[1];
+const majorMinor = (text: string): string | undefined => /^(\d{1,4}\.\d{1,4})(?:\.\d+)?$/.exec(text)?.[1];
 
 /** Picks what an `A2A-Version` header asks for. There is no falling back to another version. */
 export function chooseVersion<Offer extends { readonly version: Version }>(

@@ -4,7 +4,7 @@ import { GroupName, Name } from '../names.js';
 import type { AccessFailure } from './failures.js';
 import type { SignIn } from './sign-in.js';
 
-export const MAX_GROUPS = 256;
+const MAX_GROUPS = 256;
 /** OpenID Connect's own limit. */
 const MAX_SUBJECT_LENGTH = 255;
 

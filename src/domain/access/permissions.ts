@@ -21,7 +21,7 @@ export const FOLDER_PERMISSIONS = [
 ] as const;
 
 /** These mean something only when held for the whole tenant. */
-export const TENANT_PERMISSIONS = ['Tenant.Manage', 'Installation.Manage'] as const;
+const TENANT_PERMISSIONS = ['Tenant.Manage', 'Installation.Manage'] as const;
 
 export const PERMISSIONS = [...FOLDER_PERMISSIONS, ...TENANT_PERMISSIONS] as const;
 export type Permission = (typeof PERMISSIONS)[number];

@@ -1,7 +1,7 @@
 import type { Content, Turn } from './conversation.js';
 
 /** A turn's message, and its reply if it has one. */
-export const contentsOf = ({ message, ending }: Turn): Content[] =>
+const contentsOf = ({ message, ending }: Turn): Content[] =>
   ending?.type === 'ReplyGiven' ? [message, ending.reply] : [message];
 
 /** The newest messages of these turns, oldest first. */

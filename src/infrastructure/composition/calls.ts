@@ -16,7 +16,7 @@ export function bindCalls(wiring: Wiring<Parts>): void {
       ['sealed', 'limits', 'publicUrl'],
       (each) => new PreparedAgents(each.sealed, each.limits, each.publicUrl),
     )
-    .bind('openCalls', ['journals', 'limits', 'now'], ({ journals, limits, now }) =>
-      wiring.closing(new OpenCalls(journals, limits, now)),
+    .bind('openCalls', ['journals', 'limits'], ({ journals, limits }) =>
+      wiring.closing(new OpenCalls(journals, limits)),
     );
 }

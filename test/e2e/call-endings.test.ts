@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { codeOf, rpc, sendMessage, sseEvent } from '../support/a2a.js';
+import { rpc, sendMessage, sseEvent } from '../support/a2a.js';
 import { eventually, resultOf, useCallBed } from '../support/call-bed.js';
 import { cardFor, sendJson } from '../support/mock-agent.js';
 import { beginPost, readAll } from '../support/wire.js';

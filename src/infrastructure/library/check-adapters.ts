@@ -53,7 +53,7 @@ const DIALLING = ['cardSource', 'upstream', 'tokenEndpoint', 'tunnels'] satisfie
 
 function checkFunctions(agents: object): void {
   for (const [name, agent] of Object.entries(agents)) {
-    if (Slug.is(name as unknown) && typeof agent === 'function') continue;
+    if (typeof agent === 'function' && Slug.is(name)) continue;
     throw new StartupError(`The adapter agentFunctions.${name} must be a function, under a name of ${Slug.name}`);
   }
 }

@@ -25,7 +25,7 @@ function checkRoom({ dataDir, minFreeBytes }: Settings, names: readonly string[]
   const needed = sizes.reduce((sum, size) => sum + size, reserve);
   const { bavail, bsize } = statfsSync(to);
   if (bavail * bsize >= needed) return;
-  const kept = reserve > 0 ? ', with what --min-free-bytes keeps for the gateway' : '';
+  const kept = reserve > 0 ? ', with what GATEHOUSE_MIN_FREE_BYTES keeps for the gateway' : '';
   throw new StartupError(`The disk of ${to} has ${inMiB(bavail * bsize)} free, and needs ${inMiB(needed)}${kept}`);
 }
 

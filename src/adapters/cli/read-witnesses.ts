@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
-import { checkpointsIn, TAG, type Checkpoint } from '../../application/audit/checkpoint.js';
+import { CHECKPOINT_TAG } from '../../application/api/proof-routes.js';
+import { checkpointsIn, type Checkpoint } from '../../application/audit/checkpoint.js';
 import { messageOf } from '../../application/effects.js';
 import { CommandError } from './command-error.js';
 import { counted } from './output.js';
@@ -13,8 +14,8 @@ async function* pieces(file: string): AsyncIterable<string> {
   let rest = '';
   for await (const chunk of createReadStream(file, 'utf8') as AsyncIterable<string>) {
     rest += chunk;
-    const last = rest.lastIndexOf(TAG);
-    const end = last >= 0 && last > rest.length - LONGEST ? last : Math.max(0, rest.length - TAG.length);
+    const last = rest.lastIndexOf(CHECKPOINT_TAG);
+    const end = last >= 0 && last > rest.length - LONGEST ? last : Math.max(0, rest.length - CHECKPOINT_TAG.length);
     yield rest.slice(0, end);
     rest = rest.slice(end);
   }
@@ -38,6 +39,6 @@ export async function readWitnesses(
   if (torn > 0) terminal.remark(`Left out, as cut short or garbled: ${counted(torn, 'checkpoint')} in ${file}.`);
   if (whole.length > 0) return whole;
   throw new CommandError(
-    `${file} holds no whole checkpoint in UTF-8 text. One is eight words, of which the first is ${TAG}`,
+    `${file} holds no whole checkpoint in UTF-8 text. One is eight words, of which the first is ${CHECKPOINT_TAG}`,
   );
 }

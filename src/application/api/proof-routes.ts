@@ -8,6 +8,8 @@ import type { Route } from './route.js';
 
 export const EXPORT_TYPES = { jsonl: 'application/x-ndjson', csv: 'text/csv' };
 export const MAX_CHECKPOINTS = 1000;
+/** The first word of a checkpoint. */
+export const CHECKPOINT_TAG = 'gatehouse-checkpoint-1';
 
 const Checkpoint = matching('a checkpoint', /^[^]{1,1000}$/);
 

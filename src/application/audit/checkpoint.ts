@@ -1,4 +1,5 @@
 import type { Instant } from '../../domain/names.js';
+import { CHECKPOINT_TAG } from '../api/proof-routes.js';
 import type { KeyRing } from '../ports/key-ring.js';
 import type { Tally } from './ledger.js';
 import { isSignatureOf } from './signatures.js';
@@ -12,7 +13,6 @@ export interface Checkpoint extends Tally {
   readonly isSigned: () => boolean;
 }
 
-export const TAG = 'gatehouse-checkpoint-1';
 const WORDS = [
   '[\\da-f-]{36}',
   '[\\dT:.-]{23}Z',
@@ -22,10 +22,10 @@ const WORDS = [
   '[\\w-]{43}',
   '[\\w-]{86}',
 ];
-const CHECKPOINT = new RegExp(`${TAG}(?:${WORDS.map((word) => `\\s+(${word})`).join('')})?`, 'g');
+const CHECKPOINT = new RegExp(`${CHECKPOINT_TAG}(?:${WORDS.map((word) => `\\s+(${word})`).join('')})?`, 'g');
 
 export function signCheckpoint(keys: KeyRing, at: Instant, { events, hash, last }: Tally): string {
-  const statement = [TAG, keys.installationId, at, events, hash, last].join(' ');
+  const statement = [CHECKPOINT_TAG, keys.installationId, at, events, hash, last].join(' ');
   const { publicKey, signature } = keys.sign(statement);
   return `${statement} ${publicKey} ${signature}`;
 }
@@ -35,7 +35,7 @@ export const checkpointsIn = (text: string): (Checkpoint | undefined)[] =>
   [...text.matchAll(CHECKPOINT)].map(
     ([, installation, at = '', events, hash = '', last = '', publicKey = '', signature = '']) => {
       if (installation === undefined) return undefined;
-      const statement = [TAG, installation, at, events, hash, last].join(' ');
+      const statement = [CHECKPOINT_TAG, installation, at, events, hash, last].join(' ');
       const isSigned = () => isSignatureOf(statement, { publicKey, signature });
       const text = `${statement} ${publicKey} ${signature}`;
       return { text, installation, at: at as Instant, events: Number(events), hash, last, publicKey, isSigned };

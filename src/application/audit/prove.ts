@@ -1,11 +1,12 @@
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { invalidInput } from '../../domain/failure.js';
+import { CHECKPOINT_TAG } from '../api/proof-routes.js';
 import { fail, fromStore } from '../effects.js';
 import type { Directory, Principal } from '../projections/directory.js';
 import type { UseCase } from '../use-case.js';
 import { auditedBy, managesInstallation, NO_AUDITOR } from './auditors.js';
-import { checkpointsIn, TAG } from './checkpoint.js';
+import { checkpointsIn } from './checkpoint.js';
 import { pemOf } from './signatures.js';
 import { verdictView } from './verify.js';
 
@@ -32,7 +33,7 @@ export const verifyHistory: UseCase<'verifyHistory', 'verifier' | 'directory' | 
     const witnesses = found.filter((each) => each !== undefined);
     if (witnesses.length < found.length) {
       const place = found.indexOf(undefined);
-      return fail(invalidInput(`checkpoints[${place}] must be eight words, of which the first is ${TAG}`));
+      return fail(invalidInput(`checkpoints[${place}] must be eight words, of which the first is ${CHECKPOINT_TAG}`));
     }
     return pipe(
       fromStore(() => verifier.verify(witnesses)),

@@ -1,6 +1,7 @@
-import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, expect } from 'vitest';
 import { inspect, launchBrowser, newPage, signIn } from './browser.js';
 import { startGateway } from './gateway.js';
+import { startMockAgent } from './mock-agent.js';
 
 export { hasBrowser } from './browser.js';
 
@@ -58,11 +59,53 @@ export async function fillIn(scope, fields) {
   }
 }
 
-/** Opens a dialog by its button, fills it in, submits it, and waits until its button has gone. */
-export async function complete(page, opener, fields, verb) {
-  await press(page, opener);
-  const dialog = page.getByRole('dialog');
+/** Opens a dialog by its button, which may be in a part of the page, and submits it. */
+export async function complete(scope, opener, fields, verb) {
+  await press(scope, opener);
+  await submit(scope.mainFrame ? scope : scope.page(), fields, verb);
+}
+
+/** Fills in the open dialog, presses its button, and waits until that has gone. */
+export async function submit(page, fields, verb) {
+  const dialog = dialogOf(page);
   await fillIn(dialog, fields);
   await press(dialog, verb);
   await dialog.getByRole('button', { name: verb, exact: true }).waitFor({ state: 'detached' });
 }
+
+/** A bed that has a new folder and a new mock agent for each test. */
+export function consoleScene(options = {}) {
+  const scene = Object.assign(consoleBed(options), {
+    admin: undefined,
+    folder: '',
+    upstream: undefined,
+    /** The console at a place in the folder, such as `agents`. */
+    visit: (place, who = scene.admin) => scene.open(`/folders/${scene.folder}/${place}`, who.token),
+    /** Registers the mock agent by its card's URL. */
+    newAgent: (fields = {}, who = scene.admin) =>
+      who.newAgent(scene.folder, { agentCardUrl: scene.upstream.cardUrl, ...fields }),
+    newUser: (...roles) => scene.admin.newUser(scene.folder, roles),
+    /** What the API says of a path in the folder. */
+    read: async (path, who = scene.admin) => (await who.get(`/folders/${scene.folder}/${path}`)).body,
+  });
+  beforeEach(async ({ onTestFinished }) => {
+    scene.admin = scene.gateway.admin;
+    [scene.folder, scene.upstream] = await Promise.all([scene.admin.newFolder(), startMockAgent()]);
+    onTestFinished(scene.upstream.stop);
+  });
+  return scene;
+}
+
+export const panelOf = (page, name) => page.getByRole('region', { name, exact: true });
+export const dialogOf = (page) => page.getByRole('dialog');
+export const clipboardOf = (page) => page.evaluate(() => navigator.clipboard.readText());
+
+/** Reads the secret that a dialog shows once, and closes that. */
+export async function takeSecret(page, what) {
+  const secret = await dialogOf(page).getByRole('group', { name: what, exact: true }).innerText();
+  await press(page, 'Done');
+  return secret;
+}
+
+/** Opens a page by the navigation. */
+export const goTo = (page, name) => follow(page.getByRole('navigation', { name: 'Main' }), name);

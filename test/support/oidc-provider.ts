@@ -4,7 +4,7 @@ import { exportJWK, generateKeyPair } from 'jose';
 import Provider from 'oidc-provider';
 import { AUDIENCE } from './issuer.js';
 
-/** oidc-provider on loopback, with a public client `cli` and a confidential one, `robot`. */
+/** oidc-provider on loopback, with a public client `cli`, which the console uses too, and a confidential one, `robot`. */
 export async function startProvider() {
   const server = createServer();
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -28,7 +28,7 @@ export async function startProvider() {
         client_id: 'cli',
         application_type: 'native',
         token_endpoint_auth_method: 'none',
-        redirect_uris: ['http://127.0.0.1/callback'],
+        redirect_uris: ['http://127.0.0.1/callback', 'http://127.0.0.1/', 'http://127.0.0.1/gatehouse/'],
         grant_types: ['authorization_code', 'refresh_token', 'urn:ietf:params:oauth:grant-type:device_code'],
       },
       { client_id: 'robot', client_secret: 'robot-secret', grant_types: ['client_credentials'], response_types: [] },
@@ -41,6 +41,7 @@ export async function startProvider() {
         getResourceServerInfo: () => ({ scope: 'call', audience: AUDIENCE, accessTokenFormat: 'jwt' }),
       },
     },
+    clientBasedCORS: () => true,
     // Each refresh token of a public client works once, and using one again ends the grant.
     issueRefreshToken: () => true,
     extraTokenClaims: (_, { accountId }) => accountId && { preferred_username: accountId, groups: ['staff'] },

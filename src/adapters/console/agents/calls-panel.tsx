@@ -18,7 +18,7 @@ const LimitFields = ({ legend, form: { bind } }: { legend: string; form: Form<Li
     <legend>{legend}</legend>
     <div className="grid">
       <NumberField label="Requests" min={1} placeholder="No limit" {...bind('requests')} />
-      <NumberField label="In seconds" min={1} {...bind('periodSeconds')} />
+      <NumberField label="In seconds" min={1} placeholder="60" {...bind('periodSeconds')} />
       <NumberField label="Open at once" min={1} placeholder="No limit" {...bind('openCalls')} />
     </div>
   </fieldset>
@@ -68,8 +68,8 @@ function CallsDialog({ agent }: { agent: Agent }) {
   );
 }
 
-const partsOf = ({ requests, periodSeconds, openCalls }: Limit = {}) =>
-  [requests && `${requests} in ${periodSeconds ?? 1} s`, openCalls && `${openCalls} at once`].filter(
+const partsOf = ({ requests, periodSeconds = 60, openCalls }: Limit = {}) =>
+  [requests && `${requests} in ${periodSeconds} s`, openCalls && `${openCalls} at once`].filter(
     (part) => typeof part === 'string',
   );
 

@@ -1,6 +1,8 @@
+import { useState } from 'react';
 import { send, type ReplyOf } from '../api/client.js';
 import { useAccess, useFolder } from '../shell/access.js';
 import { folderPath, navigate } from '../shell/location.js';
+import { Checkbox } from '../ui/choices.js';
 import { NumberField, TextArea, TextField } from '../ui/fields.js';
 import { FormDialog, useForm } from '../ui/form.js';
 import { Disclosure } from '../ui/panel.js';
@@ -13,21 +15,18 @@ export function DeploymentDialog({ deployment }: { deployment?: Deployment }) {
   const { may } = useAccess();
   const { key: folderKey } = useFolder();
   const runtime = useForm(runtimeDraft(deployment?.runtime ?? { kind: 'openai' }));
-  const { name = '', description = '', version = '1.0.0', tools = [], historyWindow, maxToolCalls } = deployment ?? {};
-  const { values, bind } = useForm({
-    name,
-    description,
-    version,
-    tools: tools as readonly string[],
-    historyWindow,
-    maxToolCalls,
-  });
+  const { name = '', description = '', version = '1.0.0', historyWindow, maxToolCalls } = deployment ?? {};
+  const tools: readonly string[] = deployment?.tools ?? [];
+  const { values, bind } = useForm({ name, description, version, tools: tools, historyWindow, maxToolCalls });
+
+  // Naming the tools again binds each slug to whichever agent has it now, which is for the person to choose.
+  const [rebinds, setRebinds] = useState(false);
+  const keepsTools = values.tools === deployment?.tools && !rebinds;
 
   function submit() {
-    // Naming the tools again would bind a slug to whichever agent has it now, which is for the person to choose.
     const body = {
       ...values,
-      tools: values.tools === deployment?.tools ? undefined : values.tools,
+      tools: keepsTools ? undefined : values.tools,
       runtime: runtimeBody(runtime.values),
     };
     if (!deployment) return send('createDeployment', { params: { folderKey }, body });
@@ -50,6 +49,9 @@ export function DeploymentDialog({ deployment }: { deployment?: Deployment }) {
       <TextArea label="Description" rows={2} {...bind('description')} />
       <RuntimeFields form={runtime} />
       {may('listAgents') && <ToolChoice {...bind('tools')} />}
+      {deployment && deployment.warnings.length > 0 && tools.length > 0 && (
+        <Checkbox label="Use the agents that have these slugs now" value={rebinds} onChange={setRebinds} />
+      )}
       <Disclosure summary="Limits">
         <div className="grid">
           <NumberField label="Earlier messages given to the runtime" min={0} {...bind('historyWindow')} />

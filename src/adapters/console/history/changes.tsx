@@ -15,7 +15,7 @@ export function Changes({ folderKey }: Where) {
     params: { folderKey: folderKey ?? '' },
     query,
   });
-  const folders = new Map(useAll('listFolders', {}).data?.map(({ key, name }) => [key as string, name]));
+  const folders = new Map<string, string>(useAll('listFolders', {}).data?.map(({ key, name }) => [key, name]));
   const entries = paged.query.data?.items;
 
   function subjectOf(entry: HistoryEntry) {

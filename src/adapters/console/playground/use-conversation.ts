@@ -12,7 +12,7 @@ export function useConversation() {
     turns,
     last,
     isBusy: last !== undefined && last.ms === undefined,
-    ask(question: Omit<Question, 'earlier'>) {
+    ask: (question: Omit<Question, 'earlier'>) => {
       const exchange: Exchange = new Exchange(
         { ...question, earlier: turns },
         (turn) => current.current === exchange && setTurns([...turns, turn]),
@@ -22,7 +22,7 @@ export function useConversation() {
     },
     cancel: () => void current.current?.cancel(),
     leave: () => current.current?.leave(),
-    reset() {
+    reset: () => {
       current.current?.leave();
       current.current = undefined;
       setTurns([]);

@@ -65,7 +65,7 @@ export function TracesPage() {
   const isNarrowed = Object.values(narrowing).some(Boolean);
 
   const refresh = () => {
-    setNow(Date.now());
+    setNow(Date.now);
     void client.invalidateQueries();
   };
   return (

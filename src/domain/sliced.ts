@@ -16,7 +16,7 @@ const isHighSurrogate = (code: number): boolean => code >> 10 === 0x36;
 /** No slice ends inside a character, so each can be encoded by itself. */
 export function* slicesOfText(text: string): Iterable<string> {
   for (let from = 0, to; from < text.length; from = to) {
-    to = from + SLICE + Number(isHighSurrogate(text.charCodeAt(from + SLICE - 1)));
+    to = from + SLICE - Number(isHighSurrogate(text.charCodeAt(from + SLICE - 1)));
     yield text.slice(from, to);
   }
 }

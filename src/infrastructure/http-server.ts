@@ -1,5 +1,6 @@
 import { isIPv6, type AddressInfo } from 'node:net';
 import { fastify, type FastifyInstance } from 'fastify';
+import { pacePipelining } from '../adapters/http/fair-turns.js';
 import { gatehouseHttp, handleError, refuse, type HttpOptions } from '../adapters/http/plugin.js';
 import { messageOf } from '../application/effects.js';
 import type { Settings } from './settings/settings.js';
@@ -18,6 +19,7 @@ export async function createHttpServer(settings: Settings, options: HttpOptions)
     return503OnClosing: false,
     frameworkErrors: handleError(options.services.log),
   });
+  app.addHook('onRequest', pacePipelining);
   app.setNotFoundHandler((request, reply) => refuse(request, reply, { type: 'NotFound', what: 'route' }));
 
   // A proxy in front may or may not strip the public URL's path.

@@ -6,7 +6,7 @@ export const unique = (prefix) => `${prefix}-${randomUUID().slice(0, 8)}`;
 /** A reply read to its end. `body` is its JSON, if it is JSON. */
 export async function replyOf(response) {
   const text = await response.text();
-  const isJson = /json/.test(response.headers.get('content-type') ?? '') && text !== '';
+  const isJson = /[/+]json/.test(response.headers.get('content-type') ?? '') && text !== '';
   return { status: response.status, headers: response.headers, text, body: isJson ? JSON.parse(text) : undefined };
 }
 

@@ -1,6 +1,9 @@
 import fc from 'fast-check';
 
-export const seeded = (numRuns) => ({ seed: 20_260_102, numRuns });
+const { GATEHOUSE_TEST_SEED: seed = 20_260_102, GATEHOUSE_TEST_FUZZ: times = 1 } = process.env;
+
+/** The same cases on every run, unless the variables ask for others, or for so many times more. */
+export const seeded = (runs) => ({ seed: Number(seed), numRuns: runs * Number(times) });
 
 export const JSON_LIMITS = { maxJsonDepth: 128, maxJsonValues: 1_000_000, maxIdBytes: 256 };
 

@@ -18,6 +18,7 @@ import { continueTrace } from '../../application/traces/trace-context.js';
 import type { Failure } from '../../domain/failure.js';
 import { folderKeyIn } from '../../domain/names.js';
 import { logIfOurs, sendBug, sendRpcError } from './answers.js';
+import { paced } from './fair-turns.js';
 import { onClose, ResponseSink } from './response-sink.js';
 
 interface Shape {
@@ -73,7 +74,12 @@ const call =
   (request, response, visit) => {
     const begun = kind.call(services, request, visit, new ResponseSink(response, visit.context.traceId, services.log));
     if (!begun.open()) return;
-    request.raw.on('data', (chunk: Buffer) => begun.receive(chunk)).on('end', () => begun.finish());
+    request.raw
+      .on(
+        'data',
+        paced(request.raw, (chunk) => begun.receive(chunk)),
+      )
+      .on('end', () => begun.finish());
     response.on('drain', () => begun.drain());
     onClose(response, () => begun.fail({ type: 'CallerLeft' }));
   };

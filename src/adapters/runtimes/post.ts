@@ -28,7 +28,7 @@ export interface Post {
 /** Puts an answer together from its JSON documents. */
 export interface Listener {
   /** Says if the document is of no use. `isWhole` is false for an event of a stream. */
-  hear(document: unknown, isWhole: boolean): TurnFault | undefined;
+  hear(document: unknown, isWhole: boolean): TurnFault | undefined | Sliced<TurnFault | undefined>;
   /** Once it has the last of a stream, whatever becomes of the connection does not matter. */
   readonly hasAll: boolean;
 }
@@ -56,10 +56,11 @@ function faultOfDial(who: string, failure: DialFailure): TurnFault {
 
 async function readAnswer({ body, headers }: Dispatcher.ResponseData, who: string, limits: Limits, listener: Listener) {
   const isStream = /^text\/event-stream/i.test(String(headers['content-type']));
-  const hear = (document: Either<Failure, unknown>): TurnFault | undefined =>
-    isRight(document)
-      ? listener.hear(document.right, !isStream)
-      : { problem: `the answer of ${who} is not usable JSON` };
+  function* hear(document: Either<Failure, unknown>): Sliced<TurnFault | undefined> {
+    if (!isRight(document)) return { problem: `the answer of ${who} is not usable JSON` };
+    const heard = listener.hear(document.right, !isStream);
+    return heard && Symbol.iterator in heard ? yield* heard : heard;
+  }
   /** Null stands for an error, which some servers give as a type of event and some as a field of their own. */
   const events: (string | null)[] = [];
   const parser = createParser({
@@ -71,7 +72,8 @@ async function readAnswer({ body, headers }: Dispatcher.ResponseData, who: strin
       if (index % EVENTS_AT_ONCE === EVENTS_AT_ONCE - 1) yield;
       if (data === null) return { problem: `${who} reported an error` };
       // OpenAI's mark for the end of a stream is not JSON.
-      const fault = data === '' ? undefined : hear(data === '[DONE]' ? right(data) : yield* parseText(data, limits));
+      const fault =
+        data === '' ? undefined : yield* hear(data === '[DONE]' ? right(data) : yield* parseText(data, limits));
       if (fault || listener.hasAll) return fault;
     }
     return undefined;
@@ -89,7 +91,7 @@ async function readAnswer({ body, headers }: Dispatcher.ResponseData, who: strin
     const fault = await inSlices(hearEvents());
     if (fault || listener.hasAll) return fault;
   }
-  return isStream ? undefined : hear(await inSlices(parseBytes(Buffer.concat(whole.take()), limits)));
+  return isStream ? undefined : inSlices(hear(await inSlices(parseBytes(Buffer.concat(whole.take()), limits))));
 }
 
 /** Posts once, following no redirect, and reads an answer that is JSON or a stream of it. */

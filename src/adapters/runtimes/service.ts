@@ -4,6 +4,7 @@ import { readParts } from '../../domain/a2a/read-message.js';
 import { Problem } from '../../domain/a2a/read-part.js';
 import { WRITERS } from '../../domain/a2a/write-wire.js';
 import { isObject } from '../../domain/json/parse.js';
+import type { Sliced } from '../../domain/sliced.js';
 import { post, type Line, type Listener } from './post.js';
 
 const WHO = 'the agent service';
@@ -23,16 +24,16 @@ class Step implements Listener {
 
   constructor(private readonly turn: TurnRequest) {}
 
-  hear(document: unknown, isWhole: boolean): TurnFault | undefined {
+  *hear(document: unknown, isWhole: boolean): Sliced<TurnFault | undefined> {
     if (!isObject(document)) return unusable('it must be a JSON object');
     const { parts: given = [], toolCalls = [], state = this.state, done = isWhole, ...rest } = document;
     if (Object.keys(rest).length > 0) return unusable('it has a field other than parts, toolCalls, state and done');
-    const parts = readParts(given);
+    const parts = yield* readParts(given);
     if (parts instanceof Problem) return unusable(parts.within('parts').words);
     if (!Array.isArray(toolCalls)) return unusable('toolCalls must be a list');
     for (const call of toolCalls as unknown[]) {
       if (!isObject(call) || typeof call.tool !== 'string') return unusable('each of toolCalls must name a tool');
-      const sent = readParts(call.parts);
+      const sent = yield* readParts(call.parts);
       if (sent instanceof Problem) return unusable(sent.within("a tool call's parts").words);
       if (this.calls.push({ tool: call.tool, parts: sent }) > this.turn.tools.callsLeft) {
         return unusable('it asks for more tool calls than toolCallsLeft');

@@ -8,6 +8,7 @@ import { cardChanges } from '../diagnosis/card-changes.js';
 import type { Attempt } from '../effects.js';
 import { namesIn } from '../history/entry.js';
 import { cardOnRecord } from '../remote-agent/read-agents.js';
+import { slicedAttempt } from '../in-slices.js';
 import type { Services } from '../services.js';
 import type { UseCase } from '../use-case.js';
 import { bothSides, comparison } from './comparison.js';
@@ -29,7 +30,7 @@ function cardDifferences(
     TE.flatMap((old) =>
       pipe(
         cardOnRecord(services, after),
-        TE.map((card) => cardChanges(old, card)),
+        TE.flatMap((card) => slicedAttempt(cardChanges(old, card))),
       ),
     ),
     TE.map(({ changes, omittedChanges }) => ({

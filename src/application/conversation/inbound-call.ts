@@ -5,13 +5,12 @@ import { WRITERS } from '../../domain/a2a/write-wire.js';
 import { ByteQueue } from '../../domain/byte-queue.js';
 import { readRequest, versionOf } from '../../domain/conversation/request.js';
 import type { Failure } from '../../domain/failure.js';
-import { SLICE } from '../../domain/sliced.js';
 import type { Visit } from '../access/admit.js';
 import type { ReplySink } from '../call/conduit.js';
 import { headerOf } from '../call/headers.js';
 import type { Seat, Supervised } from '../call/open-calls.js';
 import type { DeploymentRef } from '../deployment/locate.js';
-import { inSlices, makeWay } from '../in-slices.js';
+import { inSlices } from '../in-slices.js';
 import type { Services } from '../services.js';
 import type { OpenTrace } from '../traces/new-trace.js';
 import { answerList } from './answer-list.js';
@@ -147,10 +146,8 @@ export class InboundCall implements Supervised {
 
     const body = await inSlices(parseMessage(Buffer.concat(this.#body.take()), 'request', services.limits));
     if (isLeft(body)) return body;
-    if (trace.requestBytes > SLICE) await makeWay();
-    const request = readRequest(inspected.right, body.right, services.limits);
+    const request = await inSlices(readRequest(inspected.right, body.right, services.limits));
     if (isLeft(request)) return request;
-    if (trace.requestBytes > SLICE) await makeWay();
     const audience = this.#audience();
     if (isLeft(audience)) return audience;
 

@@ -4,6 +4,7 @@ import { withQueriesMasked, type AgentCard } from '../../domain/a2a/card.js';
 import { VERSIONS } from '../../domain/a2a/version.js';
 import { isObject, type JsonObject } from '../../domain/json/parse.js';
 import { masked } from '../../domain/network/address.js';
+import type { Sliced } from '../../domain/sliced.js';
 import type { CardChange, Drift } from '../api/diagnosis-routes.js';
 
 const MAX_CHANGES = 200;
@@ -54,7 +55,7 @@ function compareEndpoints(note: Note, stored: AgentCard, fetched: AgentCard): vo
 }
 
 /** How a fetched card differs from the stored one. It is empty only if a refresh would record nothing. */
-export function cardChanges(stored: AgentCard, fetched: AgentCard): Pick<Drift, 'changes' | 'omittedChanges'> {
+export function* cardChanges(stored: AgentCard, fetched: AgentCard): Sliced<Pick<Drift, 'changes' | 'omittedChanges'>> {
   const changes: CardChange[] = [];
   let count = 0;
   const note: Note = (of, name, before, after) => {
@@ -66,12 +67,17 @@ export function cardChanges(stored: AgentCard, fetched: AgentCard): Pick<Drift, 
   const asStored = (card: JsonObject) => JSON.parse(JSON.stringify(card)) as JsonObject;
 
   compareEndpoints(note, stored, fetched);
-  const [before, after] = [withQueriesMasked(stored), asStored(withQueriesMasked(fetched))];
+  yield;
+  const before = withQueriesMasked(stored);
+  yield;
+  const after = asStored(withQueriesMasked(fetched));
+  yield;
   if (Array.isArray(before.skills) && Array.isArray(after.skills)) {
     compareSkills(note, before.skills, after.skills);
     compare(note, 'field', '', { ...before, skills: null }, { ...after, skills: null });
   } else compare(note, 'field', '', before, after);
 
+  yield;
   if (changes.length === 0 && !isDeepStrictEqual(stored.published, asStored(fetched.published))) {
     note('field', 'a masked query value', null, null);
   }

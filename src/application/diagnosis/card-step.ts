@@ -5,6 +5,7 @@ import { describeFailure } from '../api/errors.js';
 import type { Finding } from '../ports/path-probe.js';
 import type { Placed } from '../projections/prepared-agents.js';
 import { fetchCardAgain, type FetchNeeds } from '../remote-agent/fetch-card.js';
+import { slicedAttempt } from '../in-slices.js';
 import type { Services } from '../services.js';
 import type { Caller } from '../use-case.js';
 import { cardChanges } from './card-changes.js';
@@ -25,9 +26,9 @@ export const cardStep = (services: Pick<Services, CardNeeds>, caller: Caller, pl
     fetchCardAgain(services, caller, placed),
     TE.bindTo('fetched'),
     TE.bind('stored', () => services.prepared.published(placed.agent)),
-    TE.match(unfetched, ({ stored, fetched }): Finding => {
-      if (cardChanges(stored, fetched).changes.length === 0)
-        return { outcome: 'passed', detail: 'The published card is the stored one.' };
+    TE.flatMap(({ stored, fetched }) => slicedAttempt(cardChanges(stored, fetched))),
+    TE.match(unfetched, ({ changes }): Finding => {
+      if (changes.length === 0) return { outcome: 'passed', detail: 'The published card is the stored one.' };
       return {
         outcome: 'warning',
         detail: 'The published card differs from the stored one, which calls use.',

@@ -11,6 +11,7 @@ import { openAddress } from '../credentials/new-values.js';
 import { recipientOf, type Recipient } from '../credentials/recipient.js';
 import { sha256, type Attempt } from '../effects.js';
 import type { SealedValues } from '../history/sealed-values.js';
+import { restingWith } from '../in-slices.js';
 import type { Target } from '../ports/upstream.js';
 
 import type { TenantView } from './directory.js';
@@ -65,6 +66,7 @@ export class PreparedAgents {
     return pipe(
       this.sealed.open(unmasked && !this.sealed.isLost(unmasked) ? unmasked : document),
       TE.flatMapEither((text) => readCard(JSON.parse(text.reveal()))),
+      TE.tap(({ published }) => restingWith(published)),
     );
   }
 
@@ -93,15 +95,14 @@ export class PreparedAgents {
 
   /** A 1.0 card can list a 0.3 interface, so there is always one. A 0.3 card has no way to offer 1.0. */
   #cards(placed: Placed): Attempt<readonly CardBytes[]> {
-    return pipe(
-      this.published(placed.agent),
-      TE.map((card) =>
-        [...new Set(['1.0' as const, ...card.endpoints.map(({ version }) => version)])].map((version) => {
-          const bytes = Buffer.from(
-            JSON.stringify(servedCard(card.published, this.presentation(placed, card), version)),
-          );
-          return { version, bytes, etag: `"${sha256(bytes).slice(0, 32)}"` };
-        }),
+    const bytesOf = (card: AgentCard, version: Version): CardBytes => {
+      const bytes = Buffer.from(JSON.stringify(servedCard(card.published, this.presentation(placed, card), version)));
+      return { version, bytes, etag: `"${sha256(bytes).slice(0, 32)}"` };
+    };
+    return TE.flatMap(this.published(placed.agent), (card) =>
+      pipe(
+        [...new Set(['1.0' as const, ...card.endpoints.map(({ version }) => version)])],
+        TE.traverseSeqArray((version) => TE.map(() => bytesOf(card, version))(restingWith(card.published))),
       ),
     );
   }

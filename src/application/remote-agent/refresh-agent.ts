@@ -11,6 +11,7 @@ import type { Drift } from '../api/diagnosis-routes.js';
 import { describeFailure } from '../api/errors.js';
 import { editorOf } from '../credentials/editor.js';
 import { cardChanges } from '../diagnosis/card-changes.js';
+import { slicedAttempt } from '../in-slices.js';
 import type { UseCase } from '../use-case.js';
 import { AgentValues } from './agent-values.js';
 import { fetchCardAgain, refuseOwnAddress } from './fetch-card.js';
@@ -62,12 +63,13 @@ export const refreshAgent: UseCase<'refreshAgent', EditNeeds | ViewNeeds> =
         }
         return pipe(
           prepared.published(agent),
+          TE.flatMap((stored) => slicedAttempt(cardChanges(stored, fetched))),
           TE.tapEither(() => caller.isStillAllowed?.() ?? E.right(undefined)),
-          TE.flatMapEither((stored) => {
+          TE.flatMapEither((changes) => {
             const folder = journals.agents.state(params.folderKey);
             return pipe(
               foresee(decision(body.confirmOrigin)(folder), decision(true)(folder)),
-              E.map((verdict) => ({ ...cardChanges(stored, fetched), ...verdict })),
+              E.map((verdict) => ({ ...changes, ...verdict })),
             );
           }),
           TE.flatMap((drift) =>

@@ -15,6 +15,7 @@ import { credentialWarnings, lostSecretsOf, type WarningNeeds } from '../credent
 import { reentryOf } from '../credentials/new-values.js';
 import type { Attempt } from '../effects.js';
 import { guardrailOutline, sealedIn, shownGuardrail } from '../guardrail/views.js';
+import { restingWith } from '../in-slices.js';
 import type { Principal } from '../projections/directory.js';
 import type { Placed } from '../projections/prepared-agents.js';
 import type { Services } from '../services.js';
@@ -79,13 +80,17 @@ export const agentView = (
     locate(services.journals, caller, ref),
     TE.bindTo('placed'),
     TE.bind('card', ({ placed }) => services.prepared.published(placed.agent)),
-    TE.map(({ placed, card }) => {
-      const { prepared, guardOf } = services;
+    TE.bind('served', ({ placed, card }) => {
+      const version = card.endpoints[0]?.version ?? '1.0';
+      return restingWith(servedCard(card.published, services.prepared.presentation(placed, card), version));
+    }),
+    TE.map(({ placed, card, served }) => {
+      const { guardOf } = services;
       const isTrusted = seesUpstream(caller, placed.folderKey);
       const dialled = isTrusted || isRegistrant ? dialledBy(placed.agent) : [];
       return {
         ...agentSummary(services, caller, placed),
-        card: servedCard(card.published, prepared.presentation(placed, card), card.endpoints[0]?.version ?? '1.0'),
+        card: served,
         ...(isTrusted && { publishedCard: withQueriesMasked(card) }),
         warnings: dialled
           .filter(([url]) => guardOf(caller.tenant.path).plainlyRefuses(url))

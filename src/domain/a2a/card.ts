@@ -11,6 +11,7 @@ import { VERSIONS, type Version } from './version.js';
 const MAX_INTERFACES = 100;
 const MAX_HOSTS = 16;
 const MAX_ENTRIES = 10_000;
+const MAX_FIELDS = 1000;
 
 /** One way to reach an agent, as its card states it. */
 interface Interface {
@@ -69,6 +70,12 @@ export function hostsIn(addresses: readonly string[]): string[] {
   return [...new Set(hosts)].filter((host) => host !== '' && host !== '::' && host.length < 256);
 }
 
+function hasWideObject(value: unknown): boolean {
+  if (!isObject(value)) return Array.isArray(value) && value.some(hasWideObject);
+  const keys = Object.keys(value);
+  return keys.length > MAX_FIELDS || keys.some((key) => hasWideObject(value[key]));
+}
+
 /** What a card has so much of that serving it would hold up other callers, if anything. */
 export function excessIn(published: JsonObject): string | undefined {
   const card = new CardFields(published);
@@ -81,6 +88,7 @@ export function excessIn(published: JsonObject): string | undefined {
   if (count(card, 'skills') + count(card.object('capabilities'), 'extensions') > MAX_ENTRIES) {
     return `${MAX_ENTRIES} skills and extensions`;
   }
+  if (hasWideObject(published)) return `${MAX_FIELDS} fields in one object`;
   const addresses = interfacesOf(published).map(({ url }) => url);
   if (addresses.some(isOverlong)) return LONGEST_ADDRESS;
   return hostsIn(addresses).length > MAX_HOSTS ? `${MAX_HOSTS} hosts` : undefined;

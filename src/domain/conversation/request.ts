@@ -10,6 +10,7 @@ import { METHODS } from '../a2a/write-wire.js';
 import type { Failure } from '../failure.js';
 import { isObject, type JsonObject } from '../json/parse.js';
 import type { JsonLimits } from '../limits.js';
+import type { Sliced } from '../sliced.js';
 
 export interface Send extends Ids {
   readonly verb: 'send' | 'stream';
@@ -65,10 +66,10 @@ function historyLengthIn(of: JsonObject): Either<Failure, number | undefined> {
   return invalid('historyLength must be a whole number from 0 up');
 }
 
-function readSend(verb: Send['verb'], params: JsonObject, limits: JsonLimits): Either<Failure, Request> {
+function* readSend(verb: Send['verb'], params: JsonObject, limits: JsonLimits): Sliced<Either<Failure, Request>> {
   const { message: given } = params;
   if (!isObject(given)) return invalid('params.message must be given');
-  const message = readUserMessage(given);
+  const message = yield* readUserMessage(given);
   if (message instanceof Problem) return invalid(message.within('params.message').words);
   if (!fitsIdLimit(message.messageId, limits)) {
     return left({ type: 'TooLarge', what: 'The messageId', limit: limits.maxIdBytes, unit: 'bytes' });
@@ -113,14 +114,18 @@ function refusalOf({ method, methodName, configuresPush }: RpcRequest): Failure 
 }
 
 /** Reads a body that inspection has passed. */
-export function readRequest(inspected: RpcRequest, body: unknown, limits: JsonLimits): Either<Failure, Request> {
+export function* readRequest(
+  inspected: RpcRequest,
+  body: unknown,
+  limits: JsonLimits,
+): Sliced<Either<Failure, Request>> {
   if (!isObject(body) || body.jsonrpc !== '2.0')
     return left({ type: 'InvalidRequest', problem: 'jsonrpc must be "2.0"' });
   const verb = VERBS.get(inspected.methodName);
   if (!verb || inspected.configuresPush) return left(refusalOf(inspected));
 
   const params = isObject(body.params) ? body.params : {};
-  if (verb === 'send' || verb === 'stream') return readSend(verb, params, limits);
+  if (verb === 'send' || verb === 'stream') return yield* readSend(verb, params, limits);
   if (verb === 'list') return readList(body, params);
   return flatMap(historyLengthIn(params), (historyLength) =>
     right({ verb, taskId: idIn(params, 'id') ?? '', historyLength }),

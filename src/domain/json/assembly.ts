@@ -68,7 +68,7 @@ export class Assembly {
 
   *#crossTo(end: number): Sliced<void> {
     for (const { bytes } = this; this.#at < end && !this.excess; this.#at++) {
-      if (this.#at % 8192 === 0 && this.#at > SLICE) yield;
+      if (this.#at % 8192 === 8191) yield;
       const mark = String.fromCharCode(bytes[this.#at] ?? 0);
       if (mark === '{' || mark === '[') this.#begin(mark === '{' ? {} : []);
       else if (mark !== '}' && mark !== ']') continue;

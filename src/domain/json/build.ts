@@ -22,7 +22,7 @@ export function* buildJson(document: Buffer, limits: JsonLimits, keeping?: Keepi
   const tokens: [kind: TokenKind, start: number, end: number][] = [];
   const faults: JsonFault[] = [];
   const ignore = () => undefined;
-  const fault = (found: JsonFault) => (faults[0] ??= found);
+  const fault = (found: JsonFault) => faults.push(found);
   const scanner = new JsonScanner(anything(), { scalar: ignore, open: ignore, fault }, limits);
   scanner.tap = { token: (_, kind, start, end) => tokens.push([kind, start, end]), open: ignore };
 
@@ -33,7 +33,7 @@ export function* buildJson(document: Buffer, limits: JsonLimits, keeping?: Keepi
     if (faults[0]) return left(failureOf(faults[0], limits));
     yield* assembly.add(tokens.splice(0), isLast);
     if (assembly.excess) return left(assembly.excess);
-    if (at >= SLICE) yield;
+    if (!isLast) yield;
   }
   return right(assembly.value);
 }

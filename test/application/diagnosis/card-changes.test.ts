@@ -3,10 +3,13 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cardChanges } from '../../../src/application/diagnosis/card-changes.js';
 import { readCard } from '../../../src/domain/a2a/card.js';
+import { atOnce } from '../../support/at-once.js';
 
 const url = 'https://agent.test/rpc';
 const between = (before, after) =>
-  cardChanges(readCard(JSON.parse(JSON.stringify({ url, ...before }))).right, readCard({ url, ...after }).right);
+  atOnce(
+    cardChanges(readCard(JSON.parse(JSON.stringify({ url, ...before }))).right, readCard({ url, ...after }).right),
+  );
 const named = (before, after) =>
   between(before, after).changes.map(({ of, name, change }) => `${of} ${name} ${change}`);
 
@@ -37,8 +40,8 @@ test('a query value that changes is noticed, and never shown', () => {
 });
 
 test('changes beyond the first 200 are counted', () => {
-  const { changes, omittedChanges } = between({}, Object.fromEntries(Array.from({ length: 5000 }, (_, n) => [n, n])));
-  expect([changes.length, omittedChanges]).toEqual([200, 4800]);
+  const { changes, omittedChanges } = between({}, Object.fromEntries(Array.from({ length: 500 }, (_, n) => [n, n])));
+  expect([changes.length, omittedChanges]).toEqual([200, 300]);
 });
 
 test('there are changes exactly when the cards differ', () => {

@@ -77,6 +77,7 @@ test.each([
     (count) => ({ additionalInterfaces: Array.from({ length: count - 1 }, (_, n) => ({ url: `h${n}.example:1` })) }),
     16,
   ],
+  ['1000 fields', (count) => ({ provider: { ...Array(count).fill(0) } }), 1000],
   ['10000 skills', (count) => ({ skills: Array(count).fill({}) }), 10_000],
 ])('a card may list %s, and no more', (limit, fields, count) => {
   expect(endpointsOf(readCard({ url: A, ...fields(count) }))).toEqual({ '0.3': A });

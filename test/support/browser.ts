@@ -64,7 +64,7 @@ const overflows = (page) =>
 export async function inspect(page, name) {
   const folder = process.env.GATEHOUSE_TEST_SCREENSHOTS;
   if (folder) mkdirSync(folder, { recursive: true });
-  await page.waitForFunction(() => !document.querySelector('.loading'));
+  await page.waitForFunction(() => !document.querySelector('.loading, .paged[aria-busy=true]'));
   const found = [];
   for (const [device, colorScheme, isChecked] of [
     ['phone', 'light', false],

@@ -5,9 +5,12 @@ import { startMockAgent } from './mock-agent.js';
 
 export { hasBrowser } from './browser.js';
 
+/** In the project `nodes`, every gateway is two nodes behind nginx, under a path. */
+export const isBehindNginx = Boolean(process.env.GATEHOUSE_TEST_NODES);
+
 /**
- * One gateway and one browser for the tests of a `describe`. A test fails if a page that it opened threw an error or
- * broke its content security policy. `options` are those of `startGateway`, or a function that gives them.
+ * One gateway and one browser for the tests of a `describe`. A test fails if a page that it opened threw an error,
+ * broke its content security policy or left the gateway's path. `options` are those of `startGateway`, or a function that gives them.
  */
 export function consoleBed(options = {}) {
   const pages = [];
@@ -15,8 +18,14 @@ export function consoleBed(options = {}) {
     gateway: undefined,
     browser: undefined,
     async newPage(contextOptions = {}) {
-      pages.push(await newPage(bed.browser, contextOptions));
-      return pages.at(-1);
+      const page = await newPage(bed.browser, contextOptions);
+      page.on('request', (request) => {
+        const [asked, home] = [request.url(), bed.gateway.url];
+        if (asked.startsWith(`${new URL(home).origin}/`) && !asked.startsWith(home))
+          page.faults.push(`It asked for ${asked}`);
+      });
+      pages.push(page);
+      return page;
     },
     /** The console at `place`, such as `/folders/KEY/agents`, signed in with the token. */
     async open(place = '/', token = bed.gateway.adminToken) {
@@ -38,7 +47,10 @@ export function consoleBed(options = {}) {
   return bed;
 }
 
-export const expectSound = async (page, name) => expect.soft(await inspect(page, name), name).toEqual([]);
+/** A page looks the same behind nginx, so it is inspected only once. */
+export async function expectSound(page, name) {
+  if (!isBehindNginx) expect.soft(await inspect(page, name), name).toEqual([]);
+}
 
 const PATIENCE = { timeout: 20_000 };
 /** Waits for the text of a page, or of a part of one: `await textOf(row).toContain('Active')`. */

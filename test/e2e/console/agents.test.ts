@@ -3,6 +3,7 @@ import { promisify } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { call, codeOf, sendMessage } from '../../support/a2a.js';
 import { onPath } from '../../support/browser.js';
+import { eventually } from '../../support/call-bed.js';
 import {
   clipboardOf,
   complete,
@@ -80,14 +81,17 @@ describe.skipIf(!hasBrowser)('agents in the console', () => {
     await press(page, 'Register');
     await textOf(page.getByRole('alert')).toContain('CARD_UNUSABLE');
 
-    const text = `\ufeff${JSON.stringify({ ...scene.upstream.card, name: 'Météo' }, null, 2).replaceAll('\n', '\r\n')}`;
-    const open = (encoding) =>
-      page
-        .getByLabel('Or open a file')
-        .setInputFiles({ name: `${encoding}.json`, mimeType: 'application/json', buffer: Buffer.from(text, encoding) });
-    await open('utf16le');
-    await textOf(panelOf(page, 'Card')).toContain('utf16le.json cannot be read as UTF-8 text. Save it as UTF-8.');
-    await open('utf8');
+    const text = JSON.stringify({ ...scene.upstream.card, name: 'Météo' }, null, 2);
+    const saved = (encoding, mark = '\ufeff') => Buffer.from(mark + text.replaceAll('\n', '\r\n'), encoding);
+    const open = (buffer) =>
+      page.getByLabel('Or open a file').setInputFiles({ name: 'card.json', mimeType: 'application/json', buffer });
+    await open(saved('latin1', ''));
+    await textOf(panelOf(page, 'Card')).toContain('card.json cannot be read as UTF-8 text. Save it as UTF-8.');
+    for (const file of [saved('utf16le'), saved('utf16le').swap16(), saved('utf8')]) {
+      await fillIn(page, { 'Card JSON': '' });
+      await open(file);
+      await eventually(() => page.getByLabel('Card JSON').inputValue()).toBe(text);
+    }
     await textOf(panelOf(page, 'Card')).not.toContain('cannot be read');
     await press(page, 'Register');
     await page.getByRole('heading', { name: 'Météo', level: 1 }).waitFor();
@@ -102,9 +106,18 @@ describe.skipIf(!hasBrowser)('agents in the console', () => {
     await textOf(rowOf(page, 'Weather')).toContain('Inactive');
     expect(await rowOf(page, 'Copy URL').count()).toBe(50);
     await press(page, 'Next');
-    await expect.poll(() => rowOf(page, 'Copy URL').count()).toBe(1);
+    await eventually(() => rowOf(page, 'Copy URL').count()).toBe(1);
+    expect(await page.locator(':focus').innerText()).toBe('Next');
+    await press(page, 'Previous');
+    await eventually(() => rowOf(page, 'Copy URL').count()).toBe(50);
+    expect((await rowOf(page, 'Weather').boundingBox()).y).toBeGreaterThan(0);
 
+    // Rows that belong to the last search are marked until the next has answered.
+    const held = new Promise((resolve) => page.route(/search=WEATH/, resolve, { times: 1 }));
     await fillIn(page, { 'Search agents': 'WEATH' });
+    await page.locator('[aria-busy=true] table').waitFor();
+    await (await held).continue();
+    await page.locator('[aria-busy=false] table').waitFor();
     await press(rowOf(page, 'Weather'), 'Copy URL');
     expect(await clipboardOf(page)).toBe(weather.a2aUrl);
     await page.reload();
@@ -202,6 +215,9 @@ describe.skipIf(!hasBrowser)('agents in the console', () => {
     await page.getByRole('heading', { name: 'Theirs', level: 1 }).waitFor();
     await complete(page, 'Remove…', {}, 'Remove');
     await textOf(page).toContain('No remote agents in this folder');
+    await page.goto(`${scene.gateway.url}/#${agent.path}`);
+    await page.reload();
+    await textOf(page).toContain('This folder has no such agent');
   });
 
   test('an agent is deployed with a tool, allowed to use connections, released again and removed', async () => {
@@ -223,7 +239,19 @@ describe.skipIf(!hasBrowser)('agents in the console', () => {
     await press(page, 'Withdraw');
     await page.getByRole('button', { name: 'Allow…' }).waitFor();
 
-    await complete(page, 'New release', { Version: '2.0.0' }, 'Release');
+    // Another agent that takes a tool's slug becomes the tool only when the person says so.
+    await scene.admin.delete(tool.path);
+    await scene.newAgent({ slug: tool.slug });
+    await page.reload();
+    await complete(page, 'New release', { Version: '1.1.0' }, 'Release');
+    await textOf(page).toContain('The tool weather has been removed');
+    await complete(
+      page,
+      'New release',
+      { Version: '2.0.0', 'Use the agents that have these slugs now': true },
+      'Release',
+    );
+    await textOf(page).not.toContain('has been removed');
     await textOf(panelOf(page, 'Card')).toContain('2.0.0');
     await call(a2aUrl, scene.admin.token);
     expect(scene.upstream.calls[0].headers.authorization).toBe('Bearer model-key');

@@ -1,6 +1,7 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { sendMessage } from '../../support/a2a.js';
 import { signIn } from '../../support/browser.js';
+import { eventually } from '../../support/call-bed.js';
 import {
   consoleScene,
   dialogOf,
@@ -84,7 +85,7 @@ describe.skipIf(!hasBrowser)('the console among other sites', () => {
     await press(page, 'Cancel');
     await goTo(page, 'Users');
     await expectText(page.getByRole('table', { name: 'Users' }));
-    expect([...origins]).toEqual([scene.gateway.url]);
+    expect([...origins]).toEqual([new URL(scene.gateway.url).origin]);
   });
 
   test('its policy stops a script in the page from writing markup, running inline code or reaching elsewhere', async () => {
@@ -211,13 +212,22 @@ describe.skipIf(!hasBrowser)('the console among other sites', () => {
 
     await tabTo('Guardrails');
     await tabTo('Add guardrail');
-    await expect.poll(focused).toBe('Name');
+    await eventually(focused).toBe('Name');
     await page.keyboard.press('Escape');
-    await expect.poll(focused).toBe('Add guardrail');
+    await eventually(focused).toBe('Add guardrail');
     await page.keyboard.press('Space');
-    await expect.poll(focused).toBe('Name');
+    await eventually(focused).toBe('Name');
     await page.keyboard.type('personal\n');
     await rowOf(page, 'personal').waitFor();
-    await expect.poll(focused).toBe('Add guardrail');
+    await eventually(focused).toBe('Add guardrail');
+
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('Tab');
+    expect(await focused()).toBe('Remove personal');
+    await page.keyboard.press('Enter');
+    await eventually(focused).toBe('Cancel');
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('Enter');
+    await page.locator('main:focus').waitFor();
   });
 });

@@ -11,6 +11,7 @@ import {
   follow,
   goTo,
   hasBrowser,
+  isBehindNginx,
   panelOf,
   press,
   rowOf,
@@ -103,7 +104,7 @@ describe.skipIf(!hasBrowser)('signing in to the console', () => {
   });
 });
 
-describe.skipIf(!hasBrowser || !hasNginx())('the console behind nginx, under a path', async () => {
+describe.skipIf(!hasBrowser || !hasNginx() || isBehindNginx)('the console behind nginx, under a path', async () => {
   const port = await freePort();
   const url = `http://127.0.0.1:${port}/gatehouse`;
   const scene = consoleScene({ flags: { ...flags, 'public-url': url } });

@@ -39,6 +39,9 @@ describe.skipIf(!hasBrowser)('traces in the console', () => {
     await fillIn(page, { Agent: { choose: 'Weather' } });
     await rowsOf(page).toBe(3);
     await chart(page, 'Errors').toBe('1 33.3% of calls');
+    const choice = page.getByLabel('Agent', { exact: true });
+    await choice.focus();
+    await eventually(() => choice.getByRole('option').allInnerTexts()).toEqual(['All agents', MARKUP, 'Weather']);
     await fillIn(page, { 'Only failures': true });
     await rowsOf(page).toBe(1);
     await fillIn(page, { 'Only failures': false, Agent: { choose: 'All agents' } });

@@ -1,13 +1,10 @@
-import type { ComponentType } from 'react';
 import { useParams } from 'wouter';
 import { useApi } from '../api/hooks.js';
 import { useAccess, useFolder } from '../shell/access.js';
 import { folderPath, withQuery } from '../shell/location.js';
 import { LinkButton } from '../ui/button.js';
 import { Opener } from '../ui/dialog.js';
-import { Page, Tabs } from '../ui/page.js';
-import { ErrorState, Loaded } from '../ui/states.js';
-import { AgentState } from './agent-state.js';
+import { AgentFrame } from './agent-frame.js';
 import { AgentWarnings } from './agent-warnings.js';
 import type { Agent } from './agent.js';
 import { CredentialsTab } from './credentials-tab.js';
@@ -17,11 +14,7 @@ import { RefreshDialog } from './refresh-dialog.js';
 import { SettingsTab } from './settings-tab.js';
 import { TestDialog } from './test-dialog.js';
 
-const TABS = new Map<string | undefined, ComponentType<{ agent: Agent }>>([
-  ['credentials', CredentialsTab],
-  ['guardrails', GuardrailsTab],
-  ['settings', SettingsTab],
-]);
+const TABS = { Credentials: CredentialsTab, Guardrails: GuardrailsTab, Settings: SettingsTab };
 
 function Actions({ agent }: { agent: Agent }) {
   const { may, holds } = useAccess();
@@ -49,42 +42,22 @@ function Actions({ agent }: { agent: Agent }) {
 
 export function AgentPage() {
   const { slug, tab } = useParams<{ slug: string; tab?: string }>();
-  const { holds } = useAccess();
-  const { key: folderKey } = useFolder();
-  const query = useApi('getAgent', { params: { folderKey, slug } });
-  const back = { to: folderPath(folderKey, 'agents'), label: 'Remote agents' };
-  const agent = query.data;
-  if (!agent)
-    return (
-      <Page title={slug} back={back}>
-        <Loaded query={query}>{() => null}</Loaded>
-      </Page>
-    );
-
-  const here = folderPath(folderKey, 'agents', slug);
-  const Tab = TABS.get(tab) ?? OverviewTab;
+  const query = useApi('getAgent', { params: { folderKey: useFolder().key, slug } });
+  const Tab = Object.entries(TABS).find(([label]) => label.toLowerCase() === tab)?.[1] ?? OverviewTab;
   return (
-    <Page title={agent.name} status={<AgentState {...agent} />} back={back} actions={<Actions agent={agent} />}>
-      <Tabs
-        label="Agent"
-        tabs={[
-          { to: here, label: 'Overview' },
-          { to: `${here}/credentials`, label: 'Credentials' },
-          { to: `${here}/guardrails`, label: 'Guardrails' },
-          { to: `${here}/settings`, label: 'Settings' },
-          holds('Traces.View') && {
-            to: withQuery(folderPath(folderKey, 'traces'), { agentId: agent.id }),
-            label: 'Traces',
-          },
-          holds('MCPServers.Edit', 'Audit.View') && {
-            to: folderPath(folderKey, 'history', 'agents', slug),
-            label: 'History',
-          },
-        ]}
-      />
-      <ErrorState query={query} />
-      <AgentWarnings agent={agent} />
-      <Tab agent={agent} />
-    </Page>
+    <AgentFrame
+      kind="agents"
+      name={slug}
+      query={query}
+      tabs={Object.keys(TABS)}
+      actions={(agent) => <Actions agent={agent} />}
+    >
+      {(agent) => (
+        <>
+          <AgentWarnings agent={agent} />
+          <Tab agent={agent} />
+        </>
+      )}
+    </AgentFrame>
   );
 }

@@ -2,7 +2,7 @@ import { send, type Input, type ReplyOf } from '../api/client.js';
 import { useFolder } from '../shell/access.js';
 
 export type Agent = ReplyOf<'getAgent'>;
-export type AgentChanges = NonNullable<Input<'editAgent'>['body']>;
+type AgentChanges = NonNullable<Input<'editAgent'>['body']>;
 
 export const useAgentParams = ({ slug }: Pick<Agent, 'slug'>) => ({ folderKey: useFolder().key, slug });
 

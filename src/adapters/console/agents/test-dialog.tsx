@@ -27,7 +27,7 @@ const MARKS = {
   skipped: ['neutral', 'minus'],
 } as const;
 
-function Step({ step, origin, outcome, detail, fix }: TestStep) {
+function Step({ step, origin, outcome, detail, fix, isElsewhere }: TestStep & { isElsewhere: boolean }) {
   const [tone, icon] = MARKS[outcome];
   return (
     <li>
@@ -35,7 +35,7 @@ function Step({ step, origin, outcome, detail, fix }: TestStep) {
         <Icon name={icon} />
       </span>
       <div>
-        <strong>{STEPS[step]}</strong> <code className="muted">{origin}</code>
+        <strong>{STEPS[step]}</strong> {isElsewhere && <code className="muted">{origin}</code>}
         <p className="muted">{detail}</p>
         {fix && <p>{fix}</p>}
       </div>
@@ -62,7 +62,7 @@ export function TestDialog({ agent }: { agent: Agent }) {
             </Notice>
             <ol className="steps" aria-label="Steps">
               {steps.map((step, index) => (
-                <Step key={index} {...step} />
+                <Step key={index} {...step} isElsewhere={step.origin !== steps[index - 1]?.origin} />
               ))}
             </ol>
           </>

@@ -4,7 +4,7 @@ import { Problem } from '../../../application/api/error-bodies.js';
 export const GATEWAY = new URL(/* @vite-ignore */ '..', import.meta.url);
 
 /** A request that the gateway refused, with its reason. */
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor(readonly problem: Problem) {
     super(problem.detail);
   }

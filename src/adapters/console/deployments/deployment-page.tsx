@@ -2,18 +2,17 @@ import { useQuery } from '@tanstack/react-query';
 import * as t from 'io-ts';
 import { useParams } from 'wouter';
 import { AddressPanel } from '../agents/address-panel.js';
-import { AgentState } from '../agents/agent-state.js';
+import { AgentFrame } from '../agents/agent-frame.js';
 import { CardSummary } from '../agents/card-summary.js';
 import { fetchAgent } from '../api/client.js';
 import { jsonOf } from '../api/gateway.js';
 import { useApi } from '../api/hooks.js';
-import { useAccess, useFolder } from '../shell/access.js';
+import { useFolder } from '../shell/access.js';
 import { folderPath, withQuery } from '../shell/location.js';
 import { LinkButton } from '../ui/button.js';
 import { Warnings } from '../ui/notice.js';
-import { Page, Tabs } from '../ui/page.js';
 import { Panel } from '../ui/panel.js';
-import { ErrorState, Loaded } from '../ui/states.js';
+import { Loaded } from '../ui/states.js';
 import { Time } from '../ui/time.js';
 import { ConsentPanel } from './consent-panel.js';
 import type { Deployment } from './deployment-dialog.js';
@@ -39,51 +38,37 @@ function CardPanel({ deployment: { a2aCardUrl, revision } }: { deployment: Deplo
   );
 }
 
+const Overview = ({ deployment }: { deployment: Deployment }) => (
+  <>
+    <Warnings of={deployment.warnings} />
+    <div className="grid">
+      <div className="stack">
+        <AddressPanel
+          agent={deployment}
+          more={{ Revision: deployment.revision, Changed: <Time at={deployment.updatedAt} /> }}
+        />
+        <ReleasePanel deployment={deployment} />
+      </div>
+      <div className="stack">
+        <CardPanel deployment={deployment} />
+        {deployment.tools.length > 0 && <ConsentPanel deploymentId={deployment.id} />}
+      </div>
+    </div>
+  </>
+);
+
 export function DeploymentPage() {
   const { deploymentId } = useParams<{ deploymentId: string }>();
-  const { holds } = useAccess();
   const { key: folderKey } = useFolder();
   const query = useApi('getDeployment', { params: { folderKey, deploymentId } });
-  const back = { to: folderPath(folderKey, 'deployments'), label: 'Deployed agents' };
-  const deployment = query.data;
-  if (!deployment)
-    return (
-      <Page title="Deployed agent" back={back}>
-        <Loaded query={query}>{() => null}</Loaded>
-      </Page>
-    );
-
-  const { id, name, revision, updatedAt } = deployment;
-  const tryIt = (
+  const tryIt = ({ id }: Deployment) => (
     <LinkButton variant="primary" icon="play" to={withQuery(folderPath(folderKey, 'playground'), { deployment: id })}>
       Try it
     </LinkButton>
   );
   return (
-    <Page title={name} status={<AgentState {...deployment} />} back={back} actions={tryIt}>
-      <Tabs
-        label="Agent"
-        tabs={[
-          { to: folderPath(folderKey, 'deployments', id), label: 'Overview' },
-          holds('Traces.View') && { to: withQuery(folderPath(folderKey, 'traces'), { agentId: id }), label: 'Traces' },
-          holds('Deployments.Edit', 'Audit.View') && {
-            to: folderPath(folderKey, 'history', 'deployments', id),
-            label: 'History',
-          },
-        ]}
-      />
-      <ErrorState query={query} />
-      <Warnings of={deployment.warnings} />
-      <div className="grid">
-        <div className="stack">
-          <AddressPanel agent={deployment} more={{ Revision: revision, Changed: <Time at={updatedAt} /> }} />
-          <ReleasePanel deployment={deployment} />
-        </div>
-        <div className="stack">
-          <CardPanel deployment={deployment} />
-          {deployment.tools.length > 0 && <ConsentPanel deploymentId={id} />}
-        </div>
-      </div>
-    </Page>
+    <AgentFrame kind="deployments" name={deploymentId} query={query} actions={tryIt}>
+      {(deployment) => <Overview deployment={deployment} />}
+    </AgentFrame>
   );
 }

@@ -1,5 +1,4 @@
 import type { UseQueryResult } from '@tanstack/react-query';
-import { problemIn } from '../api/gateway.js';
 import { useApi, usePaged } from '../api/hooks.js';
 import { useAccess } from '../shell/access.js';
 import { Badges } from '../ui/badge.js';
@@ -62,13 +61,9 @@ export function PastState({
   query: UseQueryResult<State>;
 }) {
   const { may, holds } = useAccess();
-  if (problemIn(query.error)?.status === 404) {
-    return (
-      <Empty icon="history" title={'at' in moment ? 'It did not exist at that time' : 'There is no such revision'} />
-    );
-  }
+  const absence = 'at' in moment ? 'It did not exist at that time' : 'There is no such revision';
   return (
-    <Loaded query={query}>
+    <Loaded query={query} missing={<Empty icon="history" title={absence} />}>
       {(state) => {
         const { revision, updatedAt } = state;
         const isPast = revision < subject.last.revision && !isRemoval(subject.last);

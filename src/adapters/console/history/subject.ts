@@ -1,4 +1,5 @@
 import type { HistoryEntry } from '../../../application/api/history-shapes.js';
+import type { Access } from '../shell/access.js';
 import type { SubjectKind } from './events.js';
 
 /** A remote or deployed agent, whether or not it still exists. */
@@ -20,6 +21,9 @@ export const OPERATIONS = {
     callers: 'listDeploymentCallers',
   },
 } as const;
+
+export const mayLookBack = ({ holds }: Access, kind: SubjectKind): boolean =>
+  holds('Audit.View', kind === 'agents' ? 'MCPServers.Edit' : 'Deployments.Edit');
 
 /** For the operations of either kind. Those that look back take an agent's id in place of its slug. */
 export const paramsOf = (folderKey: string, name: string) => ({ folderKey, slug: name, deploymentId: name });

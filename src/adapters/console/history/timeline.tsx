@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import type { HistoryEntry } from '../../../application/api/history-shapes.js';
-import type { usePaged } from '../api/hooks.js';
-import { Empty, Loaded } from '../ui/states.js';
-import { Pager } from '../ui/table.js';
+import { Paged, type Paging } from '../ui/paged.js';
+import { Empty } from '../ui/states.js';
 import { Differences } from './differences.js';
 import { inWords, toneOf } from './events.js';
 
@@ -10,7 +9,7 @@ const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: 'full' });
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' });
 
 interface Props {
-  readonly paged: ReturnType<typeof usePaged<'listHistory'>>;
+  readonly paged: Paging<HistoryEntry>;
   /** What stands beside an entry's title. */
   readonly subjectOf: (entry: HistoryEntry) => ReactNode;
   readonly isChosen?: (entry: HistoryEntry) => boolean;
@@ -45,25 +44,18 @@ function Entry({ entry, subjectOf, isChosen }: Omit<Props, 'paged'> & { entry: H
 }
 
 export const Timeline = ({ paged, ...each }: Props) => (
-  <div className="stack">
-    <Loaded query={paged.query}>
-      {({ items }) =>
-        items.length === 0 ? (
-          <Empty icon="history" title="No change matches" />
-        ) : (
-          byDay(items).map(([day, entries]) => (
-            <section key={day} className="timeline">
-              <h2>{day}</h2>
-              <ol>
-                {entries.map((entry) => (
-                  <Entry key={entry.id} entry={entry} {...each} />
-                ))}
-              </ol>
-            </section>
-          ))
-        )
-      }
-    </Loaded>
-    <Pager label="changes" paged={paged} />
-  </div>
+  <Paged label="changes" paged={paged} empty={<Empty icon="history" title="No change matches" />}>
+    {(items) =>
+      byDay(items).map(([day, entries]) => (
+        <section key={day} className="timeline">
+          <h2>{day}</h2>
+          <ol>
+            {entries.map((entry) => (
+              <Entry key={entry.id} entry={entry} {...each} />
+            ))}
+          </ol>
+        </section>
+      ))
+    }
+  </Paged>
 );

@@ -1,7 +1,10 @@
 import { usePaged } from '../api/hooks.js';
+import { DeploymentDialog } from '../deployments/deployment-dialog.js';
 import { useAccess, useFolder } from '../shell/access.js';
 import { folderPath, withQuery } from '../shell/location.js';
 import { Badges, Status } from '../ui/badge.js';
+import { LinkButton } from '../ui/button.js';
+import { Opener } from '../ui/dialog.js';
 import { Page } from '../ui/page.js';
 import { Panel } from '../ui/panel.js';
 import { SearchBox, useSearch } from '../ui/search.js';
@@ -11,8 +14,8 @@ import { Named, PagedTable } from '../ui/table.js';
 const LIMIT = 10;
 
 export function AgentList() {
-  const [{ holds, may }, { key: folderKey }, search] = [useAccess(), useFolder(), useSearch()];
-  const [seesRemote, seesDeployed] = [holds('MCPServers.View'), may('listDeployments')];
+  const [access, { key: folderKey }, search] = [useAccess(), useFolder(), useSearch()];
+  const [seesRemote, seesDeployed] = [access.holds('MCPServers.View'), access.may('listDeployments')];
   const input = { params: { folderKey }, query: { search: search.value } };
   const remote = usePaged('listAgents', input, { limit: LIMIT, enabled: seesRemote });
   const deployed = usePaged('listDeployments', input, { limit: LIMIT, enabled: seesDeployed });
@@ -46,7 +49,17 @@ export function AgentList() {
                   cell: ({ isActive, versions }) => (isActive ? <Badges of={versions} /> : <Status>Inactive</Status>),
                 },
               ]}
-              empty={<Empty icon="agent" title="None is registered in this folder" />}
+              empty={
+                <Empty
+                  icon="agent"
+                  title="None is registered in this folder"
+                  action={
+                    access.may('registerAgent') && (
+                      <LinkButton to={folderPath(folderKey, 'agents', '_new')}>Register an agent</LinkButton>
+                    )
+                  }
+                />
+              }
             />
           </Panel>
         )}
@@ -61,7 +74,15 @@ export function AgentList() {
                 { header: 'Name', cell: (deployment) => entry(deployment, { deployment: deployment.id }) },
                 { header: 'Version', cell: ({ version }) => version },
               ]}
-              empty={<Empty icon="deployment" title="None is deployed in this folder" />}
+              empty={
+                <Empty
+                  icon="deployment"
+                  title="None is deployed in this folder"
+                  action={
+                    access.may('createDeployment') && <Opener dialog={<DeploymentDialog />}>Deploy an agent</Opener>
+                  }
+                />
+              }
             />
           </Panel>
         )}

@@ -2,7 +2,6 @@ import { useRef, useState, type ReactNode } from 'react';
 import { textPart, type Part } from '../../../domain/a2a/model.js';
 import { Button, IconButton } from '../ui/button.js';
 import { size } from '../ui/figures.js';
-import '../ui/filters.css';
 import { submitting } from '../ui/form.js';
 import { ErrorNotice } from '../ui/notice.js';
 

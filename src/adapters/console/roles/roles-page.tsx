@@ -3,11 +3,12 @@ import { send, type ItemOf } from '../api/client.js';
 import { usePaged } from '../api/hooks.js';
 import { useAccess } from '../shell/access.js';
 import { Badges } from '../ui/badge.js';
-import { Checklist } from '../ui/choices.js';
+import { among, Checkbox } from '../ui/choices.js';
 import { Adder, Opener } from '../ui/dialog.js';
 import { TextField } from '../ui/fields.js';
 import { FormDialog, useForm } from '../ui/form.js';
 import { Page } from '../ui/page.js';
+import { Facts } from '../ui/panel.js';
 import { Remover } from '../ui/remover.js';
 import { Named, PagedTable } from '../ui/table.js';
 
@@ -32,11 +33,19 @@ function RoleDialog({ role }: { role?: Role }) {
   const { holdsInTenant } = useAccess();
   const { name = '', permissions = [] } = role ?? {};
   const { values: body, bind } = useForm<{ name: string; permissions: readonly Permission[] }>({ name, permissions });
-  const optionOf = (value: Permission) => ({
-    value,
-    label: value,
-    disabled: !holdsInTenant(value) && !permissions.some((each) => each === value),
-  });
+  const boxesFor = (all: readonly Permission[]) => (
+    <div className="row rights">
+      {all.map((each) => (
+        <Checkbox
+          key={each}
+          label={rightOf(each)}
+          fullLabel={each}
+          disabled={!holdsInTenant(each) && !permissions.some((held) => held === each)}
+          {...among(bind('permissions'), each)}
+        />
+      ))}
+    </div>
+  );
   return (
     <FormDialog
       title={role ? `Edit ${name}` : 'New role'}
@@ -50,13 +59,13 @@ function RoleDialog({ role }: { role?: Role }) {
       }
     >
       {!role && <TextField label="Name" required {...bind('name')} />}
-      <Checklist
-        label="Permissions"
-        inColumns
-        hint="MCPServers is the set for remote agents, and its View lets someone call them. You can give only what you hold."
-        options={PERMISSIONS.map(optionOf)}
-        {...bind('permissions')}
-      />
+      <fieldset className="field">
+        <legend>Permissions</legend>
+        <Facts of={Object.fromEntries(SETS.map(({ set, all }) => [set, boxesFor(all)]))} />
+      </fieldset>
+      <small>
+        MCPServers is the set for remote agents, and its View lets someone call them. You can give only what you hold.
+      </small>
     </FormDialog>
   );
 }

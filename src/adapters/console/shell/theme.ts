@@ -2,7 +2,7 @@ import { oneOf } from '../../../domain/codec.js';
 import { Stored } from '../api/stored.js';
 
 /** Without one, the system's is followed. */
-export const theme = new Stored('localStorage', 'theme', oneOf(['light', 'dark']));
+const theme = new Stored('localStorage', 'theme', oneOf(['light', 'dark']));
 
 export function applyTheme(): void {
   const apply = () => (document.documentElement.dataset.theme = theme.get() ?? 'system');

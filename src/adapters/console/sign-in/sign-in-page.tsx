@@ -7,7 +7,7 @@ import { signInNotice } from '../api/session.js';
 import { Stored, useStored } from '../api/stored.js';
 import { Button } from '../ui/button.js';
 import { TextField } from '../ui/fields.js';
-import { useForm } from '../ui/form.js';
+import { submitting, useForm } from '../ui/form.js';
 import logo from '../ui/logo.svg';
 import { ErrorNotice, Notice } from '../ui/notice.js';
 import { useTitle } from '../ui/page.js';
@@ -43,13 +43,7 @@ export function SignInPage() {
 
   return (
     <main className="alone">
-      <form
-        className="sign-in stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          attempt.mutate(undefined);
-        }}
-      >
+      <form className="sign-in stack" onSubmit={submitting(() => attempt.mutate(undefined))}>
         <img src={logo} alt="" width={40} height={40} />
         <h1>Sign in to Gatehouse</h1>
         {notice && <Notice tone="warning">{notice}</Notice>}

@@ -5,7 +5,7 @@ import { useAccess, type Access } from '../shell/access.js';
 export const mayAddAgents = ({ may }: Access): boolean =>
   (may('registerAgent') && may('listAgents')) || (may('createDeployment') && may('listDeployments'));
 
-export interface FirstAgent extends Callable {
+interface FirstAgent extends Callable {
   readonly name: string;
   /** What chooses it in the playground. */
   readonly choice: Record<string, string>;

@@ -1,5 +1,4 @@
 import { useParams } from 'wouter';
-import { problemIn } from '../api/gateway.js';
 import { useApi } from '../api/hooks.js';
 import { useFolder } from '../shell/access.js';
 import { folderPath, useFilters } from '../shell/location.js';
@@ -38,26 +37,25 @@ export function TracePage() {
   const [{ traceId }, folder] = [useParams<{ traceId: string }>(), useFolder()];
   const query = useApi('getTrace', { params: { traceId } });
   const again = <Button onClick={() => void query.refetch()}>Look again</Button>;
+  const missing = (
+    <Empty icon="search" title="There is no such trace" action={again}>
+      Its call may still be open, it may be too old, or it may be in a folder whose traces you cannot read.
+    </Empty>
+  );
   return (
     <Page
       title="Trace"
       description={<Copyable text={traceId} what="the trace id" />}
       back={{ to: folderPath(folder.key, 'traces'), label: 'Traces' }}
     >
-      {problemIn(query.error)?.status === 404 ? (
-        <Empty icon="search" title="There is no such trace" action={again}>
-          Its call may still be open, it may be too old, or it may be in a folder whose traces you cannot read.
-        </Empty>
-      ) : (
-        <Loaded query={query}>
-          {({ requests, isComplete }) => (
-            <>
-              {!isComplete && <Notice>This trace has more requests than can be shown. These are the newest.</Notice>}
-              <Spans spans={requests.flatMap((request) => [request, ...request.toolCalls])} />
-            </>
-          )}
-        </Loaded>
-      )}
+      <Loaded query={query} missing={missing}>
+        {({ requests, isComplete }) => (
+          <>
+            {!isComplete && <Notice>This trace has more requests than can be shown. These are the newest.</Notice>}
+            <Spans spans={requests.flatMap((request) => [request, ...request.toolCalls])} />
+          </>
+        )}
+      </Loaded>
     </Page>
   );
 }

@@ -1,14 +1,14 @@
-import type { usePaged } from '../api/hooks.js';
 import { useFolder } from '../shell/access.js';
 import { folderPath, withQuery } from '../shell/location.js';
 import { Badge } from '../ui/badge.js';
 import { duration } from '../ui/figures.js';
+import type { Paging } from '../ui/paged.js';
 import { Empty } from '../ui/states.js';
 import { Named, PagedTable } from '../ui/table.js';
 import { Time } from '../ui/time.js';
 import { Outcome, targetOf, totalMs, type Trace } from './trace.js';
 
-export function TraceTable({ paged, search }: { paged: ReturnType<typeof usePaged<'listTraces'>>; search: string }) {
+export function TraceTable({ paged, search }: { paged: Paging<Trace>; search: string }) {
   const folder = useFolder();
   // Of a turn, its page chooses the tool call that failed, if one did.
   const linkTo = ({ folderKey, traceId, spanId, kind }: Trace) =>

@@ -1,23 +1,23 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { useState } from 'react';
 import { TraceId } from '../../../application/api/trace-routes.js';
-import { useApi, usePaged } from '../api/hooks.js';
+import { usePaged } from '../api/hooks.js';
 import { useAccess, useFolder } from '../shell/access.js';
 import { useFilters } from '../shell/location.js';
 import { Button } from '../ui/button.js';
 import { Checkbox, optionsOf, Segments } from '../ui/choices.js';
-import { Filters, optionsAmong, orAny, SPAN, type Filter } from '../ui/filters.js';
+import { Filters, optionsAmong, SPAN, type Filter } from '../ui/filters.js';
 import { instantIn } from '../ui/instant-field.js';
 import { Page } from '../ui/page.js';
 import { SearchBox, useSearch } from '../ui/search.js';
-import { Charts, type Scope } from './charts.js';
+import { AgentChoice } from './agent-choice.js';
+import { Charts } from './charts.js';
 import { RANGES } from './periods.js';
 import { TraceTable } from './trace-table.js';
-import { agentNameOf, KINDS, type Trace } from './trace.js';
+import { KINDS, type Trace } from './trace.js';
 import './traces.css';
 
 const DEFAULT_RANGE = '24h';
-const MOST_AGENTS = 200;
 
 const filtersAmong = (traces: readonly Trace[] | undefined): Filter[] => [
   ...SPAN,
@@ -28,22 +28,6 @@ const filtersAmong = (traces: readonly Trace[] | undefined): Filter[] => [
   { name: 'guardrail', label: 'Guardrail' },
   { name: 'contextId', label: 'Context id' },
 ];
-
-/** The busiest of those that had calls in the span. */
-function AgentChoice({ scope }: { scope: Scope }) {
-  const [{ agentId = '' }, change] = useFilters();
-  const { data } = useApi('getTraceStatistics', { query: { ...scope, agentId: undefined, limit: MOST_AGENTS } });
-  const agents = optionsAmong(data?.items, (each) => [each.agentId, agentNameOf(each)]);
-  return (
-    <select aria-label="Agent" value={agentId} onChange={({ target }) => change({ agentId: target.value })}>
-      {orAny(agents, agentId, 'All agents').map(({ value, label }) => (
-        <option key={value} value={value}>
-          {label}
-        </option>
-      ))}
-    </select>
-  );
-}
 
 export function TracesPage() {
   const [{ holdsInTenant }, folder, search, client] = [useAccess(), useFolder(), useSearch(), useQueryClient()];
@@ -90,7 +74,7 @@ export function TracesPage() {
               value={(from ?? to) ? '' : range}
               onChange={(range) => change({ range, from: '', to: '' })}
             />
-            <AgentChoice scope={scope} />
+            <AgentChoice scope={scope} listed={traces.query.data?.items} />
             <Filters filters={filtersAmong(traces.query.data?.items)} />
             <Checkbox
               label="Only failures"
@@ -105,7 +89,7 @@ export function TracesPage() {
               />
             )}
           </div>
-          <Charts scope={scope} now={now} />
+          {!traces.query.error && <Charts scope={scope} now={now} />}
           {isNarrowed && (
             <small>The charts follow the time and the agent. The other filters narrow only the list.</small>
           )}

@@ -1,4 +1,5 @@
 import { Link } from 'wouter';
+import { mayLookBack } from '../history/subject.js';
 import { useAccess } from '../shell/access.js';
 import { folderPath, withQuery } from '../shell/location.js';
 import { duration } from '../ui/figures.js';
@@ -6,13 +7,12 @@ import { hasFailed, Outcome, targetOf, totalMs, type Trace } from './trace.js';
 
 /** It goes by id, since the slug may have passed to another agent. Only a remote agent has a slug. */
 export function RevisionLink({ trace: { folderKey, agentId, agentSlug, agentRevision } }: { trace: Trace }) {
-  const { holds } = useAccess();
+  const access = useAccess();
   if (folderKey === null || agentId === null || agentRevision === null) return null;
-  const [kind, editing] =
-    agentSlug === null ? (['deployments', 'Deployments.Edit'] as const) : (['agents', 'MCPServers.Edit'] as const);
+  const kind = agentSlug === null ? 'deployments' : 'agents';
   const to = withQuery(folderPath(folderKey, 'history', kind, agentId), { revision: String(agentRevision) });
   const words = `Revision ${agentRevision}`;
-  return holds('Audit.View', editing) ? <Link to={to}>{words}</Link> : <span>{words}</span>;
+  return mayLookBack(access, kind) ? <Link to={to}>{words}</Link> : <span>{words}</span>;
 }
 
 interface Props {

@@ -62,13 +62,16 @@ export function Segments<Value extends string>({ label, options, value, onChange
   );
 }
 
-export function Checkbox({ label, hint, disabled, value, onChange }: Omit<Option, 'value'> & Bound<boolean>) {
+/** `fullLabel` is read out in place of a label that needs its surroundings. */
+export function Checkbox(props: Omit<Option, 'value'> & Bound<boolean> & { fullLabel?: string }) {
+  const { label, fullLabel, hint, disabled, value, onChange } = props;
   const id = useId();
   return (
     <div className="checkbox">
       <input
         id={id}
         type="checkbox"
+        aria-label={fullLabel}
         aria-describedby={hint ? `${id}hint` : undefined}
         checked={value}
         disabled={disabled}
@@ -80,22 +83,23 @@ export function Checkbox({ label, hint, disabled, value, onChange }: Omit<Option
   );
 }
 
+/** Binds a checkbox to whether `value` is in a list. */
+export const among = <Value,>({ value: chosen, onChange }: Bound<readonly Value[]>, value: Value): Bound<boolean> => ({
+  value: chosen.includes(value),
+  onChange: (isOn) => onChange(isOn ? [...chosen, value] : chosen.filter((each) => each !== value)),
+});
+
 /** Values that are chosen but not on offer stay chosen. */
 export function Checklist<Value extends string>(
   props: Choice<Value> & Bound<readonly Value[]> & { inColumns?: boolean },
 ) {
-  const { label, hint, options, value: chosen, onChange, inColumns } = props;
+  const { label, hint, options, inColumns } = props;
   return (
     <fieldset className="field">
       <legend>{label}</legend>
       <div className="checklist" data-columns={inColumns}>
         {options.map(({ value, ...option }) => (
-          <Checkbox
-            key={value}
-            {...option}
-            value={chosen.includes(value)}
-            onChange={(isOn) => onChange(isOn ? [...chosen, value] : chosen.filter((each) => each !== value))}
-          />
+          <Checkbox key={value} {...option} {...among(props, value)} />
         ))}
       </div>
       {hint && <small>{hint}</small>}

@@ -15,7 +15,12 @@ export function DialogHost({ place, children }: { place: string; children: React
     setShown((last) => (dialog ? { dialog, place, serial: (last?.serial ?? 0) + 1 } : undefined));
 
   useEffect(() => {
-    if (!shown) return element.current?.close();
+    if (!shown) {
+      element.current?.close();
+      // Its button may have gone, with the row that it removed.
+      if (document.activeElement === document.body) document.querySelector('main')?.focus({ preventScroll: true });
+      return;
+    }
     element.current?.showModal();
     const first = element.current?.querySelector<HTMLElement>('.body :is(input, select, textarea):enabled');
     (first ?? element.current?.querySelector<HTMLElement>('footer button'))?.focus();

@@ -4,7 +4,6 @@ import { Button, IconButton } from './button.js';
 import { Select, type Option } from './choices.js';
 import { Dialog, Opener, useDialog } from './dialog.js';
 import { TextField } from './fields.js';
-import './filters.css';
 import { submitting, useForm } from './form.js';
 import { InstantField, instantIn } from './instant-field.js';
 import { Time } from './time.js';

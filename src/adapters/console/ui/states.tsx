@@ -1,5 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { problemIn } from '../api/gateway.js';
 import { Button } from './button.js';
 import { Icon, type IconName } from './icon.js';
 import { ErrorNotice } from './notice.js';
@@ -41,9 +42,12 @@ export const ErrorState = ({ query }: { query: Pick<UseQueryResult, 'error' | 'i
 export function Loaded<Data>(props: {
   query: UseQueryResult<Data>;
   label?: string;
+  /** Stands in for the refusal, if there is no such thing. */
+  missing?: ReactNode;
   children: (data: Data) => ReactNode;
 }) {
-  const { query, label, children } = props;
+  const { query, label, missing, children } = props;
+  if (missing && problemIn(query.error)?.status === 404) return missing;
   return (
     <>
       <ErrorState query={query} />

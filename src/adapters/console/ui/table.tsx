@@ -1,10 +1,9 @@
-import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { Button } from './button.js';
-import { Empty, Loaded } from './states.js';
+import { Paged, type Paging } from './paged.js';
+import { Empty } from './states.js';
 
-export interface Column<Row> {
+interface Column<Row> {
   readonly header: string;
   readonly cell: (row: Row) => ReactNode;
   readonly isNumeric?: boolean;
@@ -65,42 +64,21 @@ export function Table<Row>({
   );
 }
 
-interface Paging {
-  readonly number: number;
-  readonly previous: (() => void) | undefined;
-  readonly next: (() => void) | undefined;
-}
-
-export const Pager = ({ label, paged: { number, previous, next } }: { label: string; paged: Paging }) =>
-  (previous ?? next) && (
-    <nav className="pager" aria-label={`Pages of ${label}`}>
-      <span className="muted">Page {number}</span>
-      <Button disabled={!previous} onClick={previous}>
-        Previous
-      </Button>
-      <Button disabled={!next} onClick={next}>
-        Next
-      </Button>
-    </nav>
-  );
-
 interface PagedProps<Row> extends TableProps<Row> {
-  readonly paged: Paging & { readonly query: UseQueryResult<{ readonly items: readonly Row[] }> };
+  readonly paged: Paging<Row>;
   /** With one, no rows means that nothing matches, and not that there is nothing. */
   readonly search?: string;
 }
 
-export function PagedTable<Row>({ paged, search, empty, ...table }: PagedProps<Row>) {
-  const noMatch = <Empty icon="search" title={`Nothing matches “${search ?? ''}”`} />;
-  return (
-    <>
-      <Loaded query={paged.query}>
-        {({ items }) => <Table {...table} rows={items} empty={search ? noMatch : empty} />}
-      </Loaded>
-      <Pager label={table.label} paged={paged} />
-    </>
-  );
-}
+export const PagedTable = <Row,>({ paged, search, empty, ...table }: PagedProps<Row>) => (
+  <Paged
+    label={table.label}
+    paged={paged}
+    empty={search ? <Empty icon="search" title={`Nothing matches “${search}”`} /> : empty}
+  >
+    {(rows) => <Table {...table} rows={rows} />}
+  </Paged>
+);
 
 /** A row's name, with a line of detail under it. */
 export const Named = ({ name, to, detail }: { name: ReactNode; to?: string; detail?: ReactNode }) => (

@@ -39,19 +39,23 @@ const guarded = await gateway.register('guarded', { guardrails: [{ name: 'g', ch
 const echo = await gateway.deploy({ runtime: { kind: 'echo' } });
 const model = await gateway.deploy({ runtime: { kind: 'openai', baseUrl: origin, model: 'm' }, tools: ['agent-0'] });
 
+function outcomeOf(status, text) {
+  const [, word = ''] = /"(?:reason|code|state)":"([\w-]+)"/.exec(text.slice(0, 1000)) ?? [];
+  return `${status} ${word}`.trim();
+}
+
 async function send(path, json, method = json ? 'POST' : 'GET') {
   const headers = { authorization: `Bearer ${token}` };
   const reply = await request(gateway.origin + path, { method, headers, body: json && JSON.stringify(json) });
   const text = await reply.body.text();
-  const [, word = ''] = /"(?:reason|code|state)":"([\w-]+)"/.exec(text.slice(0, 1000)) ?? [];
-  return { outcome: `${reply.statusCode} ${word}`.trim(), id: /"id":"([\w-]+)"/.exec(text)?.[1] };
+  return { outcome: outcomeOf(reply.statusCode, text), id: /"id":"([\w-]+)"/.exec(text)?.[1] };
 }
 
 /** Writes to a connection of its own, and reads until that is closed. */
 async function sendRaw(text) {
   const socket = connect(new URL(gateway.origin).port, '127.0.0.1').on('error', () => {});
   let first;
-  socket.on('data', (bytes) => (first ??= bytes.latin1Slice(9, 12))).write(text);
+  socket.on('data', (bytes) => (first ??= outcomeOf(bytes.latin1Slice(9, 12), String(bytes)))).write(text);
   await new Promise((resolve) => socket.on('close', resolve));
   return { outcome: first ?? 'closed' };
 }
@@ -65,13 +69,12 @@ const register = (fields) =>
     agentCardJson: { url: origin },
     ...fields,
   });
-const askForTool = heavy.completion({ tool_calls: [{ function: { name: 'agent-0', arguments: '{"message":"hi"}' } }] });
-const inTinyChunks = (text) => `transfer-encoding: chunked\r\n\r\n${text.replace(/[^]/g, '1\r\n$&\r\n')}0\r\n\r\n`;
+const chunk = (text) => `${text.length.toString(16)}\r\n${text}\r\n`;
+const inChunksOf = (size, text) =>
+  `transfer-encoding: chunked\r\n\r\n${text.replace(new RegExp(`.{1,${size}}`, 'g'), chunk)}${chunk('')}`;
 const PADDED = JSON.stringify(hello()).padEnd(2e6);
-const postInTinyChunks = (path, bearer = token) =>
-  sendRaw(
-    `POST ${path} HTTP/1.1\r\nhost: x\r\nconnection: close\r\nauthorization: Bearer ${bearer}\r\n${inTinyChunks(PADDED)}`,
-  );
+const postInChunks = (path, bearer = token, chunks = inChunksOf(1, PADDED)) =>
+  sendRaw(`POST ${path} HTTP/1.1\r\nhost: x\r\nconnection: close\r\nauthorization: Bearer ${bearer}\r\n${chunks}`);
 const pipelined = (path, count) =>
   sendRaw(`${`GET ${path} HTTP/1.1\r\nhost: x\r\n\r\n`.repeat(count)}GET / HTTP/1.0\r\n\r\n`);
 
@@ -112,7 +115,7 @@ await measureEach('Model, and a second turn', heavy.PARTS, async (parts) => {
   return sent.id ? send(model, heavy.sending([{ text: 'Go on' }], { taskId: sent.id })) : sent;
 });
 await measureEach("Model's reply", heavy.MODEL_REPLIES, (reply) => answered([reply], model, hello('message/stream')));
-await measureEach("Tool's reply", heavy.REPLIES, (reply) => answered([askForTool, reply], model, hello()));
+await measureEach("Tool's reply", heavy.REPLIES, (reply) => answered([heavy.askForTool('hi'), reply], model, hello()));
 await measureEach('Registration', heavy.REGISTRATIONS, async (fields) => {
   const registered = await register(fields);
   return registered.id ? send(remote.replace('agent-0', `heavy-${slugs}`), hello()) : registered;
@@ -137,11 +140,15 @@ await measureEach('Card, fetched, checked for drift and extended', heavy.CARDS, 
   return send(remote, heavy.rpc('GetExtendedAgentCard'));
 });
 
-await measure('Chunks of one byte: a call', () => postInTinyChunks(remote));
-await measure('Chunks of one byte: a change', () => postInTinyChunks(`${API}/folders`));
-await measure('Chunks of one byte: without a token', () => postInTinyChunks(remote, 'none'));
+await measure('Chunks of one byte: a call', () => postInChunks(remote));
+await measure('Chunks of 4 KiB: a call of 31 MB', () => {
+  const body = JSON.stringify(hello()).padEnd(heavy.LARGE);
+  return postInChunks(remote, token, inChunksOf(4096, body));
+});
+await measure('Chunks of one byte: a change', () => postInChunks(`${API}/folders`));
+await measure('Chunks of one byte: without a token', () => postInChunks(remote, 'none'));
 await measure('Chunks of one byte: a reply', () =>
-  answered([[`HTTP/1.1 200 OK\r\n${inTinyChunks(PADDED)}`, 'raw']], remote, hello()),
+  answered([[`HTTP/1.1 200 OK\r\n${inChunksOf(1, PADDED)}`, 'raw']], remote, hello()),
 );
 await measure('Pipelined: 50,000 health checks', () => pipelined('/healthz', 50_000));
 await measure('Pipelined: 1,000 OpenAPI documents', () => pipelined('/openapi.json', 1000));

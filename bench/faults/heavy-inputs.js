@@ -15,6 +15,7 @@ export const sending = (parts, more = {}, method = 'message/send') =>
 export const PARTS = {
   '31 MB of plain text': () => [{ text: filled('plain words ') }],
   '31 MB of text outside ASCII': () => [{ text: filled('naïve 天気 ') }],
+  '31 MB of text with one wide character': () => [{ text: `天${filled('plain words ')}` }],
   '31 MB of escapes': () => [{ text: filled('"\n\u0001') }],
   'a file of 23 MB': () => [{ file: { bytes: Buffer.alloc(23e6, 'file').toString('base64'), mimeType: 'text/plain' } }],
   'a file of 22 MB in lines': () => [{ raw: `${'QUJD'.repeat(19)}\n`.repeat(390_000) }],
@@ -33,7 +34,6 @@ export const CARDS = {
       id: `s${n}`,
       description: mention(n),
       tags: ['a', 'b', 'c', 'd'],
-      examples: ['e'],
     })),
   }),
   '340,000 objects': () => withParams({ all: list(340_000, () => ({})) }),
@@ -100,9 +100,14 @@ export const LISTING = () => [result({ tasks: list(300_000, (n) => ({ id: `t${n}
 const choice = (fields) => JSON.stringify({ choices: [{ ...fields, finish_reason: fields.message && 'stop' }] });
 export const completion = (message) => [choice({ message })];
 
+export const askForTool = (message) =>
+  completion({ tool_calls: [{ function: { name: 'agent-0', arguments: JSON.stringify({ message }) } }] });
+
 export const MODEL_REPLIES = {
   '31 MB in one piece': () => completion({ content: filled('naïve 天気 ') }),
   '31 MB in one event': () => [events([choice({ delta: { content: filled('naïve 天気 ') } }), '[DONE]']), SSE],
+  'a tool call of 31 MB': () => askForTool(filled('naïve 天気 ')),
+  'a tool call of 900 KB': () => askForTool(filled('naïve 天気 ', 9e5)),
   '500,000 events': () => [events([...list(500_000, () => choice({ delta: { content: 'word ' } })), '[DONE]']), SSE],
   '990,000 objects': () => completion({ content: list(990_000, () => ({})) }),
 };

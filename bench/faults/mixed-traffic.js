@@ -1,7 +1,7 @@
 import { randomInt, randomUUID } from 'node:crypto';
 import { AGENT_FAULTS, messageOf, outcomeOf, startFaultyAgent } from '../../test/support/faults.js';
 import { CALLER_FAULTS, statusesFor } from '../../test/support/faulty-callers.js';
-import { completion, list } from './heavy-inputs.js';
+import { askForTool, completion, list } from './heavy-inputs.js';
 
 const pick = (items) => items[randomInt(items.length)];
 const streamed = (message) => message.replace('message/send', 'message/stream');
@@ -12,8 +12,8 @@ export const startPeers = () =>
     const json = (text) => response.writeHead(200, { 'content-type': 'application/json' }).end(text);
     if (url === '/token') return json(`{"access_token":"${randomUUID()}","token_type":"Bearer","expires_in":5}`);
     if (url === '/chat/completions') {
-      const asking = { tool_calls: [{ function: { name: 'agent-0', arguments: '{"message":"hi"}' } }] };
-      return json(completion(JSON.parse(body).messages.at(-1).role === 'tool' ? { content: 'Noted' } : asking)[0]);
+      const hasAsked = JSON.parse(body).messages.at(-1).role === 'tool';
+      return json((hasAsked ? completion({ content: 'Noted' }) : askForTool('hi'))[0]);
     }
     const result = { kind: 'task', id: randomUUID(), contextId: randomUUID(), status: { state: 'completed' } };
     const reply = JSON.stringify({ jsonrpc: '2.0', id: 1, result });

@@ -1,5 +1,5 @@
 import { Buffer } from 'node:buffer';
-import { mapEach, type Sliced } from './sliced.js';
+import { mapEach, SLICE, type Sliced } from './sliced.js';
 
 const SMALL_CHUNK = 4096;
 const MAX_SMALL_CHUNKS = 64;
@@ -16,8 +16,9 @@ export class ByteQueue {
     this.#chunks.push(chunk);
     this.#smallRun = chunk.length < SMALL_CHUNK ? this.#smallRun + 1 : 0;
     if (this.#smallRun < MAX_SMALL_CHUNKS) return;
-    this.#chunks.push(Buffer.concat(this.#chunks.splice(-MAX_SMALL_CHUNKS)));
-    this.#smallRun = 0;
+    const run = Buffer.concat(this.#chunks.splice(-MAX_SMALL_CHUNKS));
+    this.#chunks.push(run);
+    this.#smallRun = run.length < SMALL_CHUNK ? 1 : 0;
   }
 
   /** Empties the queue. */
@@ -35,6 +36,20 @@ export function sizeOf(chunks: readonly Buffer[]): number {
   return size;
 }
 
+/** `Buffer.concat` for a body that may be large. Most of its time goes on the first touch of new memory. */
+export function* wholeOf(chunks: readonly Buffer[]): Sliced<Buffer> {
+  const whole = Buffer.allocUnsafe(sizeOf(chunks));
+  let [at, restAt] = [0, SLICE];
+  for (const chunk of chunks) {
+    if (at > restAt) {
+      restAt = at + SLICE;
+      yield;
+    }
+    at += chunk.copy(whole, at);
+  }
+  return whole;
+}
+
 export function* utf8Of(pieces: Iterable<string>): Sliced<Buffer> {
-  return Buffer.concat(yield* mapEach(pieces, (piece) => Buffer.from(piece)));
+  return yield* wholeOf(yield* mapEach(pieces, (piece) => Buffer.from(piece)));
 }

@@ -13,6 +13,15 @@ const MESSAGE_COST = 512;
 const MAX_BACKLOG = 2 * LINK_WINDOW_BYTES;
 /** After this much, the rest of the process gets a turn. */
 const MAX_COST_OF_TURN = 1024 * 1024;
+/** Or after this long, since a message full of tiny frames takes a hundred times what its size says. */
+const TURN_MS = 8;
+
+/** The link's share of one turn of the event loop. */
+interface Turn {
+  cost: number;
+  readonly endsAt: number;
+  hasAnswered: boolean;
+}
 
 /** For the WebSocket at either end. */
 export const SOCKET_OPTIONS = {
@@ -27,21 +36,22 @@ export class Carrier extends Duplex {
   /** In milliseconds since 1970. */
   heardAt = Date.now();
   readonly #heartbeat = setInterval(() => this.#beat(), HEARTBEAT_MS).unref();
+  readonly #waiting: Buffer[] = [];
   #missedBeats = 0;
   #backlog = 0;
-  #costOfTurn = 0;
+  #isWanted = false;
+  #turn: Turn | undefined;
 
   constructor(private readonly socket: WebSocket) {
     super();
-    this.pause().on('data', (bytes: Buffer) => {
-      this.#backlog -= bytes.length + MESSAGE_COST;
-      this.#pace();
-    });
+    this.pause();
     socket
       .on('message', (bytes: Buffer) => this.#receive(bytes))
       .on('ping', (bytes) => {
-        // A peer that asks and never reads must not pile answers up here.
-        if (socket.bufferedAmount === 0) socket.pong(bytes);
+        const turn = this.#thisTurn();
+        // A peer that asks and never reads must not pile answers up here, and one that floods gets one answer.
+        if (socket.bufferedAmount === 0 && !turn.hasAnswered) socket.pong(bytes);
+        turn.hasAnswered = true;
         this.#hear(0);
       })
       .on('pong', () => this.#hear(0))
@@ -50,6 +60,7 @@ export class Carrier extends Duplex {
   }
 
   override _read(): void {
+    this.#isWanted = true;
     this.#pace();
   }
 
@@ -76,25 +87,37 @@ export class Carrier extends Duplex {
   #receive(bytes: Buffer): void {
     if (bytes.length > 0) {
       this.#backlog += bytes.length + MESSAGE_COST;
-      this.push(bytes);
+      this.#waiting.push(bytes);
     }
     this.#hear(bytes.length);
   }
 
   #hear(size: number): void {
-    if (this.#costOfTurn === 0) {
-      [this.heardAt, this.#missedBeats] = [Date.now(), 0];
-      setImmediate(() => {
-        this.#costOfTurn = 0;
-        this.#pace();
-      });
-    }
-    this.#costOfTurn += size + MESSAGE_COST;
+    const turn = this.#thisTurn();
+    if (turn.cost === 0) [this.heardAt, this.#missedBeats] = [Date.now(), 0];
+    turn.cost += size + MESSAGE_COST;
     this.#pace();
   }
 
+  #thisTurn(): Turn {
+    if (this.#turn) return this.#turn;
+    setImmediate(() => {
+      this.#turn = undefined;
+      this.#pace();
+    });
+    return (this.#turn = { cost: 0, endsAt: performance.now() + TURN_MS, hasAnswered: false });
+  }
+
   #pace(): void {
-    const isFull = this.#backlog > MAX_BACKLOG || this.#costOfTurn > MAX_COST_OF_TURN;
+    const isLate = () => this.#turn !== undefined && performance.now() > this.#turn.endsAt;
+    for (let bytes; this.#isWanted && !isLate() && (bytes = this.#waiting.shift());) {
+      this.#thisTurn();
+      this.#backlog -= bytes.length + MESSAGE_COST;
+      // The reader may ask for more before `push` returns.
+      this.#isWanted = false;
+      if (this.push(bytes)) this.#isWanted = true;
+    }
+    const isFull = this.#backlog > MAX_BACKLOG || (this.#turn?.cost ?? 0) > MAX_COST_OF_TURN || isLate();
     if (isFull === this.socket.isPaused) return;
     if (isFull) this.socket.pause();
     else this.socket.resume();

@@ -3,7 +3,7 @@ import { isRight, right, type Either } from 'fp-ts/lib/Either.js';
 import { request, type Dispatcher } from 'undici';
 import { inSlices } from '../../application/in-slices.js';
 import type { TurnFault, TurnRequest } from '../../application/ports/agent-runtime.js';
-import { ByteQueue, utf8Of } from '../../domain/byte-queue.js';
+import { ByteQueue, utf8Of, wholeOf } from '../../domain/byte-queue.js';
 import type { DialFailure, Failure } from '../../domain/failure.js';
 import { parseBytes, parseText } from '../../domain/json/build.js';
 import { piecesOf } from '../../domain/json/write.js';
@@ -91,7 +91,9 @@ async function readAnswer({ body, headers }: Dispatcher.ResponseData, who: strin
     const fault = await inSlices(hearEvents());
     if (fault || listener.hasAll) return fault;
   }
-  return isStream ? undefined : inSlices(hear(await inSlices(parseBytes(Buffer.concat(whole.take()), limits))));
+  if (isStream) return undefined;
+  const bytes = await inSlices(wholeOf(whole.take()));
+  return inSlices(hear(await inSlices(parseBytes(bytes, limits))));
 }
 
 /** Posts once, following no redirect, and reads an answer that is JSON or a stream of it. */

@@ -12,7 +12,8 @@ const PRIMITIVES = new Map<t.Mixed, Keywords>([
 /** The JSON Schema (2020-12) of what a codec accepts. */
 export function schemaOf(codec: t.Mixed): Keywords {
   const known = PRIMITIVES.get(codec) ?? keywordsOf(codec);
-  if (codec instanceof t.ReadonlyArrayType) return { type: 'array', items: schemaOf(codec.type as t.Mixed), ...known };
+  if (codec instanceof t.ReadonlyArrayType || codec instanceof t.ArrayType)
+    return { type: 'array', items: schemaOf(codec.type as t.Mixed), ...known };
   if (known) return known;
   if (codec instanceof t.UnionType) return { anyOf: (codec.types as t.Mixed[]).map(schemaOf) };
   if (codec instanceof Struct) {

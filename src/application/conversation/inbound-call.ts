@@ -2,7 +2,7 @@ import { isLeft, left, map } from 'fp-ts/lib/Either.js';
 import { parseMessage } from '../../domain/a2a/message-parser.js';
 import { refuseEncoding, RequestInspector } from '../../domain/a2a/request-inspector.js';
 import { WRITERS } from '../../domain/a2a/write-wire.js';
-import { ByteQueue } from '../../domain/byte-queue.js';
+import { ByteQueue, wholeOf } from '../../domain/byte-queue.js';
 import { readRequest, versionOf } from '../../domain/conversation/request.js';
 import type { Failure } from '../../domain/failure.js';
 import type { Visit } from '../access/admit.js';
@@ -144,7 +144,8 @@ export class InboundCall implements Supervised {
       contextIds[0] ?? null,
     ];
 
-    const body = await inSlices(parseMessage(Buffer.concat(this.#body.take()), 'request', services.limits));
+    const bytes = await inSlices(wholeOf(this.#body.take()));
+    const body = await inSlices(parseMessage(bytes, 'request', services.limits));
     if (isLeft(body)) return body;
     const request = await inSlices(readRequest(inspected.right, body.right, services.limits));
     if (isLeft(request)) return request;

@@ -2,7 +2,7 @@ import { isLeft, left, right, type Either } from 'fp-ts/lib/Either.js';
 import { isUnderWay } from '../../domain/a2a/model.js';
 import { readResult, type Result } from '../../domain/a2a/read-result.js';
 import type { Version } from '../../domain/a2a/version.js';
-import { ByteQueue } from '../../domain/byte-queue.js';
+import { ByteQueue, wholeOf } from '../../domain/byte-queue.js';
 import type { Failure } from '../../domain/failure.js';
 import { parseBytes } from '../../domain/json/build.js';
 import { isObject } from '../../domain/json/parse.js';
@@ -32,8 +32,8 @@ export interface ToolTarget extends AgentRef {
 
 const UNUSABLE: Failure = { type: 'ReplyUnusable', problem: 'it is not an A2A result' };
 
-function* readReply(bytes: Buffer, limits: Limits): Sliced<ToolReply> {
-  const parsed = yield* parseBytes(bytes, limits);
+function* readReply(chunks: readonly Buffer[], limits: Limits): Sliced<ToolReply> {
+  const parsed = yield* parseBytes(yield* wholeOf(chunks), limits);
   const { result, error } =
     parsed._tag === 'Right' && isObject(parsed.right) ? parsed.right : { result: null, error: null };
   if (isObject(result)) return right(readResult(result));
@@ -90,8 +90,7 @@ export function requestTool(
         head: () => undefined,
         chunk: take,
         end(last) {
-          if (!last || take(last))
-            Promise.resolve(inSlices(readReply(Buffer.concat(body.take()), limits))).then(settle, reject);
+          if (!last || take(last)) Promise.resolve(inSlices(readReply(body.take(), limits))).then(settle, reject);
           return 0;
         },
         fail: (failure) => settle(left(failure)),

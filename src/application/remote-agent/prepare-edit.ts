@@ -14,6 +14,7 @@ import { requireSharedConnection } from '../credentials/locate-connection.js';
 import { recipientOf } from '../credentials/recipient.js';
 import type { Attempt } from '../effects.js';
 import { sealGuardrails, type GuardrailNeeds } from '../guardrail/seal-guardrails.js';
+import { restingWith } from '../in-slices.js';
 import type { StoredValue } from '../ports/event-store.js';
 import { timeoutsOf } from '../projections/prepared-agents.js';
 import type { Services } from '../services.js';
@@ -115,12 +116,14 @@ export function prepareEdit(services: Pick<Services, EditNeeds>, caller: Caller,
     })),
     TE.bind('card', ({ settings }) => obtainCard(services, caller, draft, settings, values)),
     TE.tapEither(({ card }) => refuseOwnAddress(services.publicUrl(), newEndpoints(draft, card))),
+    TE.tap(({ card }) => restingWith(card?.published)),
     TE.bind('fields', ({ card }) =>
       TE.sequenceSeqArray([
         field('card', card, (given) => values.card(given, unmoved?.card)),
         field('endpointUrl', changes.endpointUrl, (url) => values.address(url, unmoved?.endpointUrl)),
       ]),
     ),
+    TE.tap(({ card }) => restingWith(card?.published)),
     TE.map(({ settings, card, fields }) => ({
       edit: fields.reduce((edit, each) => ({ ...edit, ...each }), settings),
       values: values.added,

@@ -28,10 +28,12 @@ function sliceEnd(bytes: Buffer, from: number): number {
   return (last - first) % 2 === 0 ? last : end;
 }
 
-function* textIn(bytes: Buffer, start: number, end: number, read: (raw: string) => string): Sliced<string> {
-  let [text, from] = ['', start];
-  for (; end - from > SLICE; yield) text += read(bytes.toString('utf8', from, (from = sliceEnd(bytes, from))));
-  return text + read(bytes.toString('utf8', from, end));
+function* slicesIn(bytes: Buffer, start: number, end: number, read: (raw: string) => string): Sliced<string[]> {
+  const slices: string[] = [];
+  let from = start;
+  for (; end - from > SLICE; yield) slices.push(read(bytes.toString('utf8', from, (from = sliceEnd(bytes, from)))));
+  slices.push(read(bytes.toString('utf8', from, end)));
+  return slices;
 }
 
 /** Puts a value together from the tokens of sound JSON, and from the brackets between them. */
@@ -59,7 +61,8 @@ export class Assembly {
       yield* this.#crossTo(start);
       this.#at = end;
       if (this.#kept) continue;
-      const text = yield* textIn(this.bytes, start, end, unescaped);
+      // Unlike `join`, this copies nothing until the text is read.
+      const text = (yield* slicesIn(this.bytes, start, end, unescaped)).reduce((all, slice) => all + slice);
       if (kind === 'key') this.#path[this.#path.length - 1] = text;
       else this.#put(kind === 'string' ? text : JSON.parse(text));
     }
@@ -76,9 +79,9 @@ export class Assembly {
       else if (--this.#kept.depth === 0) {
         const { start } = this.#kept;
         // JSON has line breaks only between its tokens.
-        const text = yield* textIn(bytes, start, this.#at + 1, (raw) => raw.replace(/[\r\n]/g, ''));
+        const slices = yield* slicesIn(bytes, start, this.#at + 1, (raw) => raw.replace(/[\r\n]/g, ''));
         this.#kept = undefined;
-        this.#put(new Verbatim(text, mark === '}'));
+        this.#put(new Verbatim(slices, mark === '}'));
       }
     }
   }

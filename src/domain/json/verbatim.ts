@@ -2,14 +2,14 @@ import { isObject } from './object.js';
 
 /** An object or array, kept as the text that it came in: building a large one is slow, and would round its numbers. */
 export class Verbatim {
-  /** `text` has no line breaks, since an event of a stream can have none. */
+  /** The text stays in slices, which take long to join. It has no line breaks, since an event of a stream can have none. */
   constructor(
-    readonly text: string,
+    readonly slices: readonly string[],
     readonly isObject: boolean,
   ) {}
 
   toJSON(): unknown {
-    return JSON.parse(this.text);
+    return JSON.parse(this.slices.join(''));
   }
 }
 

@@ -8,7 +8,7 @@ const PER_VALUE = 4;
 export function roughLength(value: unknown, most = Infinity): number {
   if (typeof value === 'string') return value.length + PER_VALUE;
   if (typeof value !== 'object' || value === null) return PER_VALUE;
-  if (value instanceof Verbatim) return value.text.length;
+  if (value instanceof Verbatim) return value.slices.reduce((sum, { length }) => sum + length, 0);
   let length = PER_VALUE;
   if (Array.isArray(value)) {
     for (const item of value) if ((length += roughLength(item, most - length)) > most) break;
@@ -25,7 +25,7 @@ const isLight = (value: unknown): boolean => roughLength(value, SLICE) <= SLICE 
 
 function* tokensOf(value: unknown): Iterable<string> {
   if (isLight(value)) yield JSON.stringify(value);
-  else if (value instanceof Verbatim) yield* slicesOfText(value.text);
+  else if (value instanceof Verbatim) yield* value.slices;
   else if (typeof value === 'string') {
     yield '"';
     for (const slice of slicesOfText(value)) yield JSON.stringify(slice).slice(1, -1);

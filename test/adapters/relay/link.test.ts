@@ -192,6 +192,28 @@ test('a peer gets a share of each turn, and a bounded backlog, however small its
 test('pings are not answered while earlier answers lie unread', () => {
   const { socket } = fakeSocket();
   socket.pong.mockImplementation(() => socket.bufferedAmount++);
-  for (let count = 0; count < 10; count++) socket.emit('ping', Buffer.alloc(0));
+  for (let count = 0; count < 10; count++, vi.advanceTimersByTime(1)) socket.emit('ping', Buffer.alloc(0));
   expect(socket.pong).toHaveBeenCalledTimes(1);
+});
+
+test('a flood of pings gets one answer in each turn', () => {
+  const { socket } = fakeSocket();
+  for (let turn = 0; turn < 3; turn++, vi.advanceTimersByTime(1))
+    for (let count = 0; count < 10; count++) socket.emit('ping', Buffer.alloc(0));
+  expect(socket.pong).toHaveBeenCalledTimes(3);
+});
+
+test('a backlog of messages that are slow to handle is handed on in order, over several turns', async () => {
+  const { socket, carrier } = fakeSocket();
+  let [now, text] = [0, ''];
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
+  onTestFinished(() => clock.mockRestore());
+  for (const letter of 'abcdef') socket.emit('message', Buffer.alloc(100_000, letter));
+  carrier.on('data', (bytes) => ([now, text] = [now + 50, text + String.fromCharCode(bytes[0])])).resume();
+  const seen = new Set();
+  for (let turn = 0; turn < 10; turn++, vi.advanceTimersByTime(1)) {
+    await new Promise(process.nextTick);
+    seen.add(text);
+  }
+  expect([text, seen.size > 2]).toEqual(['abcdef', true]);
 });

@@ -45,7 +45,10 @@ function dial(token = relay.token, use = (socket) => socket, protocol = LINK_PRO
 const answering = (answer) =>
   dial(relay.token, (socket) =>
     createServer()
-      .on('stream', (stream) => answer(stream.on('error', () => {})))
+      .on('stream', (stream, headers) => {
+        stream.on('error', () => {});
+        if (headers[':method'] === 'CONNECT') answer(stream);
+      })
       .emit('connection', new Carrier(socket)),
   );
 

@@ -17,12 +17,24 @@ export class Catalog<Id extends string, Item> {
   // Removed entries keep their slot, so a cursor still works after its item has gone.
   readonly #slots = new Map<string, { readonly id: Id; readonly place: number; item: Item | undefined }>();
   readonly #order: { readonly id: Id; item: Item | undefined }[] = [];
+  readonly #byKey = new Map<string, Item>();
+
+  /** `keyOf` gives a second key to find an item by, such as its name. No two items may share one. */
+  constructor(private readonly keyOf?: (item: Item) => string) {}
 
   get(id: string): Item | undefined {
     return this.#slots.get(id)?.item;
   }
 
+  byKey(key: string): Item | undefined {
+    return this.#byKey.get(key);
+  }
+
   set(id: Id, item: Item): void {
+    if (this.keyOf) {
+      this.delete(id);
+      this.#byKey.set(this.keyOf(item), item);
+    }
     const slot = this.#slots.get(id) ?? { id, place: this.#order.length, item };
     slot.item = item;
     this.#order[slot.place] = slot;
@@ -36,11 +48,18 @@ export class Catalog<Id extends string, Item> {
 
   delete(id: Id): void {
     const slot = this.#slots.get(id);
-    if (slot) slot.item = undefined;
+    if (slot?.item === undefined) return;
+    if (this.keyOf) this.#byKey.delete(this.keyOf(slot.item));
+    slot.item = undefined;
   }
 
   values(): Item[] {
-    return this.#order.flatMap(({ item }) => (item === undefined ? [] : [item]));
+    return this.#order.map(({ item }) => item).filter((item) => item !== undefined);
+  }
+
+  /** Stops at the first that passes. */
+  some(test: (item: Item) => boolean): boolean {
+    return this.#order.some(({ item }) => item !== undefined && test(item));
   }
 
   /** Returns undefined for a cursor that this catalog never gave out. */

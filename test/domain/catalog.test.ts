@@ -22,3 +22,13 @@ test('changes between pages neither repeat nor skip an item', () => {
   catalog.set('d', 'd');
   expect(atOnce(catalog.page({ limit: 9, cursor }))).toEqual({ items: ['c', 'd'], nextCursor: null });
 });
+
+test('an item is found by its second key, until that changes or the item goes', () => {
+  const catalog = new Catalog(({ name }) => name);
+  catalog.set('a', { name: 'old' });
+  catalog.update('a', () => ({ name: 'new' }));
+  catalog.set('b', { name: 'old', isSecond: true });
+  expect([catalog.byKey('new'), catalog.byKey('old').isSecond]).toEqual([catalog.get('a'), true]);
+  catalog.delete('a');
+  expect([catalog.byKey('new'), catalog.values()]).toEqual([undefined, [catalog.get('b')]]);
+});

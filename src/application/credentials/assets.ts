@@ -44,6 +44,7 @@ const usersOf = ({ journals }: Parts, folderKey: FolderKey, { name, setBy }: Ass
   journals.agents
     .state(folderKey)
     .byId.values()
+    .filter(({ headers }) => headers.some(({ references }) => references))
     .flatMap((agent) => {
       const headers = agent.headers.filter(({ references }) =>
         references?.assets.some((asset) => asset.toLowerCase() === name.toLowerCase()),

@@ -50,7 +50,7 @@ export function provisionTenant(journals: Journals, author: Author, place: Omit<
     TE.bindTo('tenant'),
     TE.tap(({ tenant }) =>
       journals.access.execute(tenant.id, author, (access) =>
-        access.folderNames.size > 0 ? E.right([]) : createFolder(newId(), SHARED)(access),
+        access.folders.some(() => true) ? E.right([]) : createFolder(newId(), SHARED)(access),
       ),
     ),
     TE.bind('adminId', ({ tenant }) => appoint(journals, author, tenant, ADMIN)),

@@ -2,7 +2,7 @@ import * as E from 'fp-ts/lib/Either.js';
 import { pipe } from 'fp-ts/lib/function.js';
 import * as TE from 'fp-ts/lib/TaskEither.js';
 import { servedCard } from '../../domain/a2a/served-card.js';
-import type { Folder } from '../../domain/access/access.js';
+import { folderNamed, type Folder } from '../../domain/access/access.js';
 import { authorize } from '../../domain/access/authorization.js';
 import { invalidInput, type Failure } from '../../domain/failure.js';
 import { nameKey } from '../../domain/names.js';
@@ -28,10 +28,7 @@ function foldersOf({ tenant: { access }, actor }: Principal, { key, path }: Fold
   const verdictOn = (folder: Folder) => authorize(access, actor.id, folder.key, MAY_READ_AGENTS);
   if (key === undefined && path === undefined)
     return E.right(access.folders.values().filter((each) => E.isRight(verdictOn(each))));
-  const folder =
-    key === undefined
-      ? access.folders.values().find(({ name }) => nameKey(name) === nameKey(path ?? ''))
-      : access.folders.get(key.toLowerCase());
+  const folder = key === undefined ? folderNamed(access, path ?? '') : access.folders.get(key.toLowerCase());
   return folder ? E.as(verdictOn(folder), [folder]) : E.left({ type: 'NoFolderAccess' });
 }
 

@@ -22,6 +22,8 @@ export interface GroupMapping {
 export interface Grants {
   readonly members: Catalog<IdentityId, Member>;
   readonly mappings: Catalog<MappingId, GroupMapping>;
+  /** The same mappings, by issuer and then by group. */
+  readonly mapped: Map<string, Map<string, GroupMapping>>;
 }
 
 export interface Folder extends Grants {
@@ -36,7 +38,6 @@ export type Scope = FolderKey | 'tenant';
 export interface Access extends Identities, Grants {
   readonly folders: Catalog<FolderKey, Folder>;
   readonly roles: Catalog<RoleId, Role>;
-  readonly folderNames: Set<string>;
 }
 
 export type AccessEvent =
@@ -68,27 +69,38 @@ export const membersOf = (access: Access, scope: Scope): Catalog<IdentityId, Mem
 
 export const scopesOf = (access: Access): Scope[] => ['tenant', ...access.folders.values().map(({ key }) => key)];
 
-export const roleNamed = (access: Access, name: string): Role | undefined =>
-  access.roles.values().find((role) => nameKey(role.name) === nameKey(name));
+export const folderNamed = (access: Access, name: string): Folder | undefined => access.folders.byKey(nameKey(name));
+export const roleNamed = (access: Access, name: string): Role | undefined => access.roles.byKey(nameKey(name));
 
-const noGrants = (): Grants => ({ members: new Catalog(), mappings: new Catalog() });
+const noGrants = (): Grants => ({ members: new Catalog(), mappings: new Catalog(), mapped: new Map() });
+const byName = ({ name }: { readonly name: string }) => nameKey(name);
 
 function initial(): Access {
-  const roles = new Catalog<RoleId, Role>();
+  const roles = new Catalog<RoleId, Role>(byName);
   for (const role of BUILT_IN_ROLES) roles.set(role.id, role);
-  return { ...noIdentities(), ...noGrants(), folders: new Catalog(), roles, folderNames: new Set() };
+  return { ...noIdentities(), ...noGrants(), folders: new Catalog<FolderKey, Folder>(byName), roles };
+}
+
+function setMapping({ mappings, mapped }: Grants, id: MappingId, mapping: GroupMapping | undefined): void {
+  const previous = mappings.get(id);
+  if (previous) mapped.get(previous.issuer)?.delete(previous.group);
+  mappings.delete(id);
+  if (!mapping) return;
+  mappings.set(id, mapping);
+  const groups = mapped.get(mapping.issuer) ?? new Map<string, GroupMapping>();
+  mapped.set(mapping.issuer, groups.set(mapping.group, mapping));
 }
 
 function evolve(access: Access, event: AccessEvent): void {
-  const { folders, roles, folderNames } = access;
-  const previous = folders.get(event.subject);
-  if (previous) folderNames.delete(nameKey(previous.name));
-
+  const { folders, roles } = access;
   switch (event.type) {
     case 'FolderCreated':
     case 'FolderRenamed':
-      folders.set(event.subject, { ...(previous ?? noGrants()), key: event.subject, name: event.name });
-      folderNames.add(nameKey(event.name));
+      folders.set(event.subject, {
+        ...(folders.get(event.subject) ?? noGrants()),
+        key: event.subject,
+        name: event.name,
+      });
       break;
     case 'FolderDeleted':
       folders.delete(event.subject);
@@ -112,13 +124,15 @@ function evolve(access: Access, event: AccessEvent): void {
       membersOf(access, event.scope)?.delete(event.subject);
       break;
     case 'GroupMapped': {
-      const { subject: id, issuer, group, roleIds } = event;
-      grantsIn(access, event.scope)?.mappings.set(id, { id, issuer, group, roleIds });
+      const [grants, { subject: id, issuer, group, roleIds }] = [grantsIn(access, event.scope), event];
+      if (grants) setMapping(grants, id, { id, issuer, group, roleIds });
       break;
     }
-    case 'GroupUnmapped':
-      grantsIn(access, event.scope)?.mappings.delete(event.subject);
+    case 'GroupUnmapped': {
+      const grants = grantsIn(access, event.scope);
+      if (grants) setMapping(grants, event.subject, undefined);
       break;
+    }
     default:
       evolveIdentities(access, event);
   }

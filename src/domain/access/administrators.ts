@@ -1,16 +1,16 @@
 import { right } from 'fp-ts/lib/Either.js';
 import type { Decision } from '../aggregate.js';
 import { nameKey, type IdentityId, type Name } from '../names.js';
-import type { Access, AccessEvent } from './access.js';
+import type { Access, AccessEvent, Member } from './access.js';
 import { ADMINISTRATOR, type Role } from './roles.js';
 
 /** No change may leave a tenant without an enabled, directly assigned administrator who is a person. */
 export function isLastAdministrator({ members, users }: Access, identityId: IdentityId): boolean {
-  const administrators = members.values().filter((member) => {
-    const identity = users.get(member.identityId);
-    return member.roleIds.includes(ADMINISTRATOR.id) && identity?.kind === 'user' && identity.isActive;
-  });
-  return administrators.length === 1 && administrators[0]?.identityId === identityId;
+  const counts = (member: Member | undefined): boolean => {
+    const identity = member?.roleIds.includes(ADMINISTRATOR.id) ? users.get(member.identityId) : undefined;
+    return identity?.kind === 'user' && identity.isActive;
+  };
+  return counts(members.get(identityId)) && !members.some((other) => other.identityId !== identityId && counts(other));
 }
 
 /** Makes sure that a user of our own by this name exists, is enabled and holds these roles. It is safe to repeat. */

@@ -11,10 +11,12 @@ export function rolesIn(access: Access, who: IdentityId, scope: Scope): readonly
   const place = grantsIn(access, scope);
   let roleIds = place?.members.get(who)?.roleIds;
   const external = access.users.get(who)?.external;
-  if (!place || !external?.groups.size) return roleIds;
-  for (const mapping of place.mappings.values()) {
-    if (mapping.issuer === external.issuer && external.groups.has(mapping.group))
-      roleIds = roleIds ? [...roleIds, ...mapping.roleIds] : mapping.roleIds;
+  const mapped = external && place?.mapped.get(external.issuer);
+  if (!mapped) return roleIds;
+  // Either can be long, and this is on the path of every call.
+  for (const group of (mapped.size < external.groups.size ? mapped : external.groups).keys()) {
+    const mapping = external.groups.has(group) ? mapped.get(group) : undefined;
+    if (mapping) roleIds = roleIds ? [...roleIds, ...mapping.roleIds] : mapping.roleIds;
   }
   return roleIds;
 }

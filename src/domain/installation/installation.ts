@@ -38,7 +38,10 @@ export type InstallationEvent =
 export const installation: Aggregate<Installation, InstallationEvent> = {
   kind: 'installation',
   schemaVersions: { OrganizationCreated: 1, TenantCreated: 1, MasterKeyRotated: 1, KeysReplaced: 1, LossAccepted: 1 },
-  initial: () => ({ organizations: new Catalog(), tenants: new Catalog() }),
+  initial: () => ({
+    organizations: new Catalog(({ name }) => name),
+    tenants: new Catalog(({ organization, name }) => `${organization}/${name}`),
+  }),
   evolve({ organizations, tenants }, event) {
     if (event.type === 'OrganizationCreated') {
       organizations.set(event.subject, { id: event.subject, name: event.name });
@@ -51,10 +54,10 @@ export const installation: Aggregate<Installation, InstallationEvent> = {
 };
 
 export const organizationNamed = (state: Installation, name: string): Organization | undefined =>
-  state.organizations.values().find((organization) => organization.name === name);
+  state.organizations.byKey(name);
 
 export const tenantNamed = (state: Installation, organization: string, name: string): Tenant | undefined =>
-  state.tenants.values().find((tenant) => tenant.organization === organization && tenant.name === name);
+  state.tenants.byKey(`${organization}/${name}`);
 
 export const createOrganization =
   ({ id, name }: Organization): Decision<Installation, InstallationEvent> =>

@@ -42,9 +42,9 @@ export async function launchServer(args, env) {
 const REPORT_USAGE = `data:text/javascript,process.on('exit', () => console.log(JSON.stringify(process.resourceUsage())))`;
 
 /** Runs a Node program that must print this, and says what it took. */
-export async function runToEnd(args, expected) {
+export async function runToEnd(args, expected, env = {}) {
   const start = performance.now();
-  const { child } = launch(process.execPath, ['--import', REPORT_USAGE, ...args]);
+  const { child } = launch(process.execPath, ['--import', REPORT_USAGE, ...args], env);
   const output = await text(child.stdout);
   if (!expected.test(output)) throw new Error(`${args.join(' ')} printed: ${output}`);
   const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(output.trim().split('\n').at(-1));

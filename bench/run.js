@@ -1,10 +1,14 @@
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { apply } from './apply.js';
 import { calls } from './calls.js';
+import { commands } from './commands.js';
+import { consolePages } from './console.js';
 import { credentials } from './credentials.js';
 import { guardrails } from './guardrails.js';
 import { history } from './history.js';
 import { inbound } from './inbound.js';
+import { lists } from './lists.js';
 import { memory } from './memory.js';
 import { relay } from './relay.js';
 import { scale } from './scale.js';
@@ -23,10 +27,6 @@ const { values: options, positionals } = parseArgs({
     'agent-port': { type: 'string', default: '0' },
   },
 });
-const parts =
-  positionals.length > 0
-    ? positionals
-    : ['calls', 'credentials', 'guardrails', 'inbound', 'relay', 'memory', 'scale', 'stores', 'history'];
 const timing = { rounds: Number(options.rounds), seconds: Number(options.seconds) };
 const only = new RegExp(options.only, 'i');
 if (process.platform !== 'linux') throw new Error('The benchmark reads CPU time from /proc, so it needs Linux');
@@ -37,22 +37,33 @@ function otherGateway() {
   return { name: 'other', origin, pid: options.pid, paths: [pathname], tokens: [process.env.BENCH_TOKEN ?? ''] };
 }
 
-console.log(
-  `Node ${process.version}, ${cpus().length} × ${cpus()[0].model}; ${timing.rounds} rounds of ${timing.seconds} s`,
-);
-const agent = await startAgent(options['agent-port']);
-
-if (parts.includes('calls')) {
+async function againstPeers(agent) {
   const own = [await startGatehouse(agent), await startPlainProxy(agent), await startNginx(agent)].filter(Boolean);
   await calls(options.url ? [...own, otherGateway()] : own, { ...timing, only });
   await Promise.all(own.map((subject) => subject.stop()));
 }
-if (parts.includes('credentials')) await credentials(agent, timing);
-if (parts.includes('guardrails')) await guardrails(agent, timing);
-if (parts.includes('inbound')) await inbound(agent, { ...timing, only });
-if (parts.includes('relay')) await relay(agent, { ...timing, only });
-if (parts.includes('memory')) await memory(await startGatehouse(agent));
-if (parts.includes('scale')) await scale(agent, timing);
-if (parts.includes('stores')) await stores(agent, timing, process.env.GATEHOUSE_TEST_POSTGRES);
-if (parts.includes('history')) await history(agent, timing);
+
+const PARTS = {
+  calls: againstPeers,
+  credentials: (agent) => credentials(agent, timing),
+  guardrails: (agent) => guardrails(agent, timing),
+  inbound: (agent) => inbound(agent, { ...timing, only }),
+  relay: (agent) => relay(agent, { ...timing, only }),
+  memory: async (agent) => memory(await startGatehouse(agent)),
+  scale: (agent) => scale(agent, timing),
+  lists,
+  stores: (agent) => stores(agent, timing, process.env.GATEHOUSE_TEST_POSTGRES),
+  history: (agent) => history(agent, timing),
+  commands,
+  console: consolePages,
+  apply,
+};
+const unknown = positionals.find((name) => !Object.hasOwn(PARTS, name));
+if (unknown) throw new Error(`There is no part ${unknown}. The parts are ${Object.keys(PARTS).join(', ')}`);
+
+console.log(
+  `Node ${process.version}, ${cpus().length} × ${cpus()[0].model}; ${timing.rounds} rounds of ${timing.seconds} s`,
+);
+const agent = await startAgent(options['agent-port']);
+for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) await PARTS[name](agent);
 process.exit(0);

@@ -19,6 +19,16 @@ const THROUGH_A_RELAY = [
   'test/e2e/task-*.test.ts',
 ];
 
+/** Those on each store, the console and more, which run once more on two nodes, behind nginx under a path. */
+const ON_TWO_NODES = [
+  ...ON_EACH_STORE,
+  'test/e2e/{console,configuration,diagnosis}/*.test.ts',
+  'test/e2e/guardrails/{calls,cli,services}.test.ts',
+  'test/e2e/cli-{access,agents,call,credentials}.test.ts',
+  // These limits are each node's own, and are tried on its own sockets.
+  '!test/e2e/call-limits.test.ts',
+];
+
 const project = (name, include, env) => ({ test: { name, include, env, testTimeout: 60_000, hookTimeout: 60_000 } });
 const on = (store, include) => project(store, include, { GATEHOUSE_TEST_STORE: store });
 
@@ -37,7 +47,7 @@ export default defineConfig({
       on('eventstoredb', ON_EACH_STORE),
       ...(hasPostgres ? [on('postgres', ON_EACH_STORE)] : []),
       ...(hasPostgres && hasNginx
-        ? [project('nodes', ON_EACH_STORE, { GATEHOUSE_TEST_STORE: 'postgres', GATEHOUSE_TEST_NODES: '2' })]
+        ? [project('nodes', ON_TWO_NODES, { GATEHOUSE_TEST_STORE: 'postgres', GATEHOUSE_TEST_NODES: '2' })]
         : []),
     ],
   },

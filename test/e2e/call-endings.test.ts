@@ -77,7 +77,8 @@ describe('at shutdown', () => {
     const waiting = bed.call(bed.alice);
     const source = await arrival;
     const exit = bed.gateway.kill('SIGTERM');
-    await eventually(() => fetch(`${bed.gateway.url}/healthz`).catch(({ cause }) => cause.code)).toBe('ECONNREFUSED');
+    for (const { url } of bed.gateway.nodes)
+      await eventually(() => fetch(`${url}/healthz`).catch(({ cause }) => cause.code)).toBe('ECONNREFUSED');
 
     sendJson(source, resultOf('done'));
     expect((await waiting).body.result).toBe('done');

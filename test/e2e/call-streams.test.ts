@@ -9,6 +9,9 @@ const bed = useCallBed();
 const MIB = 1024 * 1024;
 const FILLER = 'x'.repeat(64 * 1024);
 
+/** The agent at a node's own address, for what a load balancer would not pass on. */
+const direct = () => ({ a2aUrl: bed.agent.a2aUrl.replace(bed.gateway.url, bed.gateway.nodes[0].url) });
+
 /** Starts a call. `source` is the agent's response, and `head` resolves to the caller's, unread. */
 async function begin(agent = bed.agent) {
   const arrival = bed.nextCall();
@@ -40,7 +43,7 @@ test('each event reaches the caller before the agent writes the next', async () 
 });
 
 test('the head of a stream does not wait for a first event that is long in coming, nor may a proxy hold it', async () => {
-  const { source, head } = await begin();
+  const { source, head } = await begin(direct());
   source.writeHead(200, SSE).flushHeaders();
   expect((await head).headers).toMatchObject({ ...SSE, 'x-accel-buffering': 'no' });
   source.end();
@@ -131,8 +134,8 @@ describe('a reply that breaks off', () => {
     ['destroy', 'ECONNRESET'],
     ['end', undefined],
   ])('is told from a whole one by an HTTP/1.0 caller too: %s gives %s', async (ending, error) => {
-    const [connection, arrival] = [await rawConnection(bed.gateway.url), bed.nextCall()];
-    connection.socket.write(rawPost(bed.agent.a2aUrl, bed.alice.token, sendMessage(), '1.0'));
+    const [connection, arrival] = [await rawConnection(direct().a2aUrl), bed.nextCall()];
+    connection.socket.write(rawPost(direct().a2aUrl, bed.alice.token, sendMessage(), '1.0'));
     const source = await arrival;
     source.writeHead(200, SSE).write(sseEvent('first'));
     await eventually(() => connection.text).toContain('first');

@@ -14,7 +14,9 @@ async function usedAgent() {
   const agent = await bed.newAgent();
   const task = await bed.giveTask(bed.alice, agent);
   await bed.giveTask(bed.bob, agent);
+  await bed.tracesStored();
   await bed.call(bed.alice, rpc('tasks/cancel', { id: task.id }), {}, agent);
+  await bed.tracesStored();
   await bed.call(bed.bob, getTask(task.id), {}, agent);
   return { agent, task };
 }
@@ -169,8 +171,8 @@ test('a guardrail that fired is found by its name, shown and counted, without wh
   const shown = await cli.ok(`trace show ${traceId}`);
   expect([shown, others]).toEqual([expect.stringContaining('cards blocked (card-number)'), []]);
   expect(shown).not.toContain('4111 ');
-  const metrics = await fetch(`${bed.gateway.url}/metrics`, {
-    headers: { authorization: `Bearer ${bed.admin.token}` },
-  });
-  expect(await metrics.text()).toContain('gatehouse_guardrail_results_total{outcome="blocked"} 1');
+  const scrape = async ({ url }) =>
+    (await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${bed.admin.token}` } })).text();
+  const metrics = await Promise.all(bed.gateway.nodes.map(scrape));
+  expect(metrics.join('')).toContain('gatehouse_guardrail_results_total{outcome="blocked"} 1');
 });

@@ -110,10 +110,10 @@ test('no message text, token or key is in a trace, the log or the data directory
 });
 
 test('requests with no valid token are counted, not stored', async () => {
-  const [{ unauthenticatedRequests }, stored] = [await bed.status(), await traces({})];
+  const [counted, stored] = [await bed.count('unauthenticatedRequests'), await traces({})];
   await bed.call({ token: 'guess' });
   await fetch(bed.agent.a2aCardUrl);
-  expect((await bed.status()).unauthenticatedRequests).toBe(unauthenticatedRequests + 2);
+  expect(await bed.count('unauthenticatedRequests')).toBe(counted + 2);
   expect(await traces({})).toEqual(stored);
 });
 
@@ -147,12 +147,15 @@ test("a trace's detail, which may name the agent's host, is only for those who m
   bed.upstream.onCall = (_, response) => response.destroy();
   const filter = { traceId: traceIdIn(await bed.call(bed.alice)) };
   expect(await traces(filter)).toMatchObject([{ detail: expect.stringContaining(bed.upstream.host) }]);
-  expect(await traces(filter, reader)).toMatchObject([{ outcome: 'AGENT_UNREACHABLE', detail: null }]);
+  expect(await traces(filter, reader)).toMatchObject([{ outcome: 'REPLY_BROKE_OFF', detail: null }]);
 });
 
 test('traces come newest first, in pages, and can be narrowed by caller and time', async () => {
   const [agent, tasks] = [await bed.newAgent(), []];
-  for (const who of [bed.alice, bed.bob, bed.alice, bed.bob, bed.alice]) tasks.unshift(await bed.giveTask(who, agent));
+  for (const who of [bed.alice, bed.bob, bed.alice, bed.bob, bed.alice]) {
+    tasks.unshift(await bed.giveTask(who, agent));
+    await bed.tracesStored();
+  }
   const path = `/traces?agentId=${agent.id}&limit=2`;
   const pages = [(await bed.admin.get(path)).body];
   while (pages.at(-1).nextCursor) pages.push((await bed.admin.get(`${path}&cursor=${pages.at(-1).nextCursor}`)).body);
@@ -173,7 +176,7 @@ if (STORE !== 'postgres') {
     await bed.gateway.start({ 'min-free-bytes': 2 ** 52 });
     const [user, agent] = [await bed.admin.newUser(bed.folder), await bed.newAgent()];
     expect((await bed.giveTask(user, agent)).kind).toBe('task');
-    await eventually(async () => (await bed.status()).tracesDropped).toBe(1);
+    await eventually(() => bed.count('tracesDropped')).toBe(1);
     expect(await traces({ agentId: agent.id })).toEqual([]);
     await bed.admin.delete(`/users/${user.id}/tokens/${user.tokenId}`);
     expect((await bed.call(user)).status).toBe(401);

@@ -33,6 +33,10 @@ export const fetchCard = async (url, token, headers = {}) =>
 
 export const V1 = { 'a2a-version': '1.0' };
 
+/** Makes the call once through each node, for what each of them learns for itself. */
+export const callEachNode = ({ url, nodes }, agent, token) =>
+  Promise.all(nodes.map((node) => call(agent.a2aUrl.replace(url, node.url), token)));
+
 /** The gateway's stable code in an error reply, from either kind of endpoint. */
 export const codeOf = ({ body }) => body?.code ?? body?.error?.data?.[0]?.reason;
 

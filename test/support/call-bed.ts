@@ -58,7 +58,14 @@ export function useCallBed(options = {}) {
     },
 
     status: async () => (await bed.admin.get('/status')).body,
-    openCalls: async () => (await bed.status()).openCalls,
+    /** A counter of `GET /status`, over all nodes. */
+    async count(name) {
+      const replies = await Promise.all(bed.gateway.nodes.map(({ admin }) => admin.get('/status')));
+      return replies.reduce((sum, { body }) => sum + body[name], 0);
+    },
+    openCalls: () => bed.count('openCalls'),
+    /** Nodes store traces in batches, so only this fixes the order of two that different nodes served. */
+    tracesStored: async () => bed.gateway.nodes.length > 1 && (await bed.lastTrace()),
     lastTrace: async (agent = bed.agent) => (await bed.admin.get(`/traces?agentId=${agent.id}&limit=1`)).body.items[0],
   };
 

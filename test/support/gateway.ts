@@ -48,6 +48,10 @@ export async function startProcess({
     url: '',
     /** Everything that the process has printed, over all its runs. */
     output: '',
+    /** The processes that it is made of. */
+    get nodes() {
+      return [gateway];
+    },
     get pid() {
       return child.pid;
     },

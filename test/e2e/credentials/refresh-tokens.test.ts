@@ -141,7 +141,7 @@ test('a rotated grant and a pending link both survive a killed process', async (
   });
   const renewed = async () => {
     upstream.onCall = (_, response) => response.writeHead(401).end();
-    await call();
+    await Promise.all(gateway.nodes.map(() => call()));
     upstream.onCall = answerWithTask;
     return tokenSent();
   };

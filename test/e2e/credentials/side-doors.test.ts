@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, test } from 'vitest';
-import { call } from '../../support/a2a.js';
+import { call, callEachNode } from '../../support/a2a.js';
 import { unique } from '../../support/api.js';
 import * as credentials from '../../support/credentials.js';
 import { expectRefusal, useScene } from '../../support/scene.js';
@@ -125,10 +125,11 @@ test('a rejected token that cannot be renewed is not sent again, and its connect
   await authorize(scene.admin, connection);
   const agent = await scene.newAgent({ connectionId: connection.id });
   scene.upstream.onCall = (_, response) => response.writeHead(401).end();
-  expectRefusal(await call(agent.a2aUrl, manager.token), 502, 'AGENT_REJECTED_CREDENTIAL');
+  for (const reply of await callEachNode(scene.gateway, agent, manager.token))
+    expectRefusal(reply, 502, 'AGENT_REJECTED_CREDENTIAL');
   expectRefusal(await call(agent.a2aUrl, manager.token), 502, 'CONNECTION_NEEDS_AUTHORIZATION');
   expect([scene.upstream.calls.length, (await scene.admin.get(connection.path)).body.state]).toEqual([
-    1,
+    scene.gateway.nodes.length,
     'RequiresAuthorization',
   ]);
 });

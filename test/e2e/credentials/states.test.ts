@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, test } from 'vitest';
-import { call } from '../../support/a2a.js';
+import { call, callEachNode } from '../../support/a2a.js';
 import {
   attach,
   authorize,
@@ -39,7 +39,7 @@ async function useAsOwn(terms = tokens.client('own'), folder = scene.folder) {
 }
 
 async function expectCallToFail(code, cause) {
-  expectRefusal(await call(agent.a2aUrl, user.token), 502, code, cause);
+  for (const reply of await callEachNode(scene.gateway, agent, user.token)) expectRefusal(reply, 502, code, cause);
   expect(receivedBy(scene.upstream)).toEqual([]);
 }
 

@@ -45,12 +45,13 @@ function sockets() {
 }
 
 const stopping = new AbortController();
-const [done, wrong] = [{}, []];
+const done = {};
+let wrong = 0;
 const workers = Object.entries(traffic).flatMap(([kind, [count, pauseMs, work]]) =>
   Array.from({ length: count }, async () => {
     while (!stopping.signal.aborted) {
       const [came, due] = await work().catch((error) => [error.cause ?? error, 'an answer']);
-      if (came !== due) wrong.push(`${kind}: ${came}, in place of ${due}`);
+      if (came !== due && ++wrong <= 20) console.error(`${kind}: ${came}, in place of ${due}`);
       done[kind] = (done[kind] ?? 0) + 1;
       await sleep(pauseMs, undefined, { signal: AbortSignal.any([stopping.signal]) }).catch(() => {});
     }
@@ -75,7 +76,7 @@ const { ok, events } = await gateway.api('POST', '/audit/verify', {});
 for (let second = 0; second < REST_SECONDS && sockets() > 0; second++) await sleep(1000);
 
 const counts = Object.entries(done).map(([kind, count]) => `${whole(count)} ${kind}`);
-console.log(`\n${counts.join(', ')}; ${whole(events)} events.\n${[...new Set(wrong)].slice(0, 20).join('\n')}`);
+console.log(`\n${counts.join(', ')}; ${whole(events)} events.`);
 const quarter = (n, what) =>
   median(samples.slice(((n - 1) * SAMPLES) / 4, (n * SAMPLES) / 4).map((each) => each[what]));
 const checks = [
@@ -88,7 +89,7 @@ const checks = [
   ['Calls left open', openCalls, 0],
   ['Unhandled rejections', await gateway.probe('rejections'), 0],
   ['Errors and warnings in the log', bugs, 0],
-  ['Wrong answers', wrong.length, 0],
+  ['Wrong answers', wrong, 0],
   ['Faults in the history', Number(!ok), 0],
 ];
 const verdict = table('At the end', ['', 'Found', 'At most']);

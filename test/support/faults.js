@@ -11,7 +11,7 @@ const head = (...lines) => ['HTTP/1.1 200 OK', ...lines, '', ''].join('\r\n');
 const JSON_TYPE = 'content-type: application/json';
 const STREAM = head('content-type: text/event-stream', 'transfer-encoding: chunked');
 const chunk = (text) => `${text.length.toString(16)}\r\n${text}\r\n`;
-const whole = (body) => head(JSON_TYPE, `content-length: ${body.length}`) + body;
+const whole = (body, ...lines) => head(JSON_TYPE, `content-length: ${body.length}`, ...lines) + body;
 /** It names no task, so it is passed on without waiting for the store. */
 const event = () => chunk(`data: ${reply({})}\n\n`);
 
@@ -36,10 +36,13 @@ export const AGENT_FAULTS = {
   hangs: [() => {}, TIMED_OUT],
   'trickles its head without end': [(socket) => (socket.write('HTTP/1.1 200 OK\r\nx: '), drip(socket, 'x')), TIMED_OUT],
   'sends early hints without end': [(socket) => drip(socket, 'HTTP/1.1 103 Early Hints\r\n\r\n'), TIMED_OUT],
-  'trickles a whole reply': [(socket) => trickle(socket, whole(reply())).then(() => socket.end()), '200 whole'],
+  'trickles a whole reply': [
+    (socket) => trickle(socket, whole(reply(), 'connection: close')).then(() => socket.end()),
+    '200 whole',
+  ],
   'resets at once': [(socket) => socket.resetAndDestroy(), BROKE_OFF],
   'resets in its head': [resetAfter('HTTP/1.1 200 OK\r\ncontent-'), BROKE_OFF],
-  'resets in its body': [resetAfter(whole(reply()).slice(0, -5)), BROKE_OFF],
+  'resets in its body': [(socket) => resetAfter(whole(reply()).slice(0, -5))(socket), BROKE_OFF],
   'resets after an event': [resetAfter(STREAM + event()), BROKEN],
   'promises more and closes': [(socket) => socket.end(head(JSON_TYPE, 'content-length: 9999') + reply()), BROKE_OFF],
   'promises more and waits': [(socket) => socket.write(head(JSON_TYPE, 'content-length: 9999') + reply()), TIMED_OUT],

@@ -17,5 +17,5 @@ export const CONVERSATION_ERRORS: ErrorTable<ConversationFailure> = {
   UnsupportedOperation: [200, (f) => `This is not supported: ${f.problem}.`, -32004],
   ExtendedCardNotConfigured: [200, 'The agent has no extended card.', -32007],
   ContentTypeNotSupported: [200, 'Send application/json, in UTF-8 and not compressed.', -32005],
-  DiskNearlyFull: [503, "The gateway's disk is nearly full, so it takes no new conversations. Tell its operator."],
+  DiskNearlyFull: [503, "The gateway's disk is nearly full, so it has no room for this message. Tell its operator."],
 };

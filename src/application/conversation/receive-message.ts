@@ -79,18 +79,14 @@ function store(
   const taskId = aim?.taskId ?? taskIdOf(parties, 0);
 
   const begin = async (live: LiveConversation): Outcome<Received> => {
-    if (!services.hasRoomFor(live.state.parties ? 'message' : 'conversation')) return left({ type: 'DiskNearlyFull' });
     const { content, values } = await inSlices(sealMessage(services, taskId, json));
     if (!stray) values.push(receipts.valueOf(receiptId, { turnId, taskId, contextId: aim ? undefined : contextId }));
     const opening = { turnId, message: content, deploymentRevision: deployment.revision, nodeId: services.node.id };
     // It counts as running from before its commit, or the next message in the queue would take it for interrupted.
     const running = new RunningTurn(audience, live, turnId, contextId, message);
     const isRunning = (turn: Turn) => conversations.isRunning(live, turn);
-    const stored = await conversations.execute(
-      live,
-      audience,
-      receiveMessage(taskId, parties, opening, isRunning),
-      values,
+    const stored = await services.diskRoom.take(live.state.parties ? 'message' : 'conversation', content.size, () =>
+      conversations.execute(live, audience, receiveMessage(taskId, parties, opening, isRunning), values),
     );
     const index = live.state.turns.findLastIndex((turn) => turn.turnId === turnId);
     if (!isLeft(stored)) return right({ live, index, running, isRepeat: false });

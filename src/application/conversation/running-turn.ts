@@ -111,12 +111,11 @@ export class RunningTurn {
       values.push(...sealed.values);
     }
     // It is recorded even if the caller's token has been revoked meanwhile.
-    const stored = await audience.services.conversations.execute(
-      live,
-      { actor: audience.actor, traceId: audience.traceId },
-      endTurn(live.taskId, turnId, ending),
-      values,
-    );
+    const author = { actor: audience.actor, traceId: audience.traceId };
+    const { conversations, diskRoom } = audience.services;
+    const write = () => conversations.execute(live, author, endTurn(live.taskId, turnId, ending), values);
+    const stored = await (ending.type === 'ReplyGiven' ? diskRoom.take('reply', ending.reply.size, write) : write());
+    if (isLeft(stored) && stored.left.type === 'DiskNearlyFull') return this.#store(faultOf(stored.left));
     live.isInDoubt ||= isLeft(stored);
     return isLeft(stored) ? stored : right(reply);
   }

@@ -2,6 +2,7 @@ import type { ModelRuntime } from '../../domain/deployment/deployment.js';
 import type { ModelEndpoint, Runtimes } from '../ports/agent-runtime.js';
 import type { Memo } from '../projections/memo.js';
 import type { Conversations } from './conversations.js';
+import type { DiskRoom } from './disk-room.js';
 import type { Eraser } from './eraser.js';
 import type { Receipts } from './receipts.js';
 
@@ -12,6 +13,5 @@ export interface ConversationServices {
   readonly receipts: Receipts;
   readonly eraser: Eraser;
   readonly turnTimeoutMs: number;
-  /** As the disk fills, new conversations stop first and then messages, so that a token can still be revoked. */
-  readonly hasRoomFor: (what: 'conversation' | 'message') => boolean;
+  readonly diskRoom: DiskRoom;
 }

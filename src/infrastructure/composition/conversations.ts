@@ -5,6 +5,7 @@ import type { Line } from '../../adapters/runtimes/post.js';
 import { service } from '../../adapters/runtimes/service.js';
 import { dialFailureOf as failureOf } from '../../adapters/upstream/dial-failure.js';
 import { Conversations } from '../../application/conversation/conversations.js';
+import { DiskRoom } from '../../application/conversation/disk-room.js';
 import { Eraser } from '../../application/conversation/eraser.js';
 import { Receipts } from '../../application/conversation/receipts.js';
 import { openEndpoint } from '../../application/conversation/run-runtime.js';
@@ -25,7 +26,7 @@ export const CONVERSATION_SERVICES = [
   'receipts',
   'eraser',
   'turnTimeoutMs',
-  'hasRoomFor',
+  'diskRoom',
 ] as const;
 
 const RUNTIME_PARTS = ['settings', 'limits', 'dispatchers', 'operatorDispatcher', 'agentFunctions'] as const;
@@ -69,10 +70,8 @@ export function bindConversations(wiring: Wiring<Parts>): void {
     )
     .bind('turnTimeoutMs', ['settings'], ({ settings }) => settings.turnTimeout)
     .bind(
-      'hasRoomFor',
+      'diskRoom',
       ['settings', 'backend'],
-      ({ settings, backend }) =>
-        (what) =>
-          (backend.freeBytes?.() ?? Infinity) >= settings.minFreeBytes / (what === 'conversation' ? 1 : 2),
+      ({ settings, backend }) => new DiskRoom(() => backend.freeBytes?.() ?? Infinity, settings.minFreeBytes),
     );
 }

@@ -58,6 +58,26 @@ test('one identity has four exports at a time, and gets each place back', async 
   await Promise.all(Array.from({ length: 4 }, () => exported(gateway, gateway.admin)));
 });
 
+test.each([
+  ['one identity', 4, 1, 429],
+  ['all identities', 32, 80, 503],
+])('%s may have %d exports, of one more or of ten times as many', async (_, limit, identities, refusal) => {
+  const gateway = await watched();
+  const auditors = [];
+  while (auditors.length < identities) auditors.push(await gateway.admin.newUser(gateway.folder, ['Auditor']));
+  for (const count of [limit - 1, limit, limit + 1, 10 * limit]) {
+    const [held, statuses, kept] = [gate(), [], Math.min(count, limit)];
+    gateway.watch.stream = held.pass;
+    const asked = Array.from({ length: count }, async (_, n) =>
+      statuses.push((await replyOf(await askForExport(gateway, auditors[n % identities]))).status),
+    );
+    await expect.poll(() => statuses.length, { timeout: 30_000 }).toBe(count - kept);
+    held.open();
+    await Promise.all(asked);
+    expect(statuses).toEqual([...Array(count - kept).fill(refusal), ...Array(kept).fill(200)]);
+  }
+});
+
 test('an export breaks off, unsealed, when its auditor loses the role', async () => {
   const gateway = await watched();
   const { admin, folder } = gateway;

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { call, codeOf, rpc, sendMessage } from '../../support/a2a.js';
 import { unique } from '../../support/api.js';
 import { eventually, useCallBed } from '../../support/call-bed.js';
-import { deploy } from '../../support/inbound.js';
+import { asks, deploy, startModel, talk } from '../../support/inbound.js';
 import { sendJson } from '../../support/mock-agent.js';
 import { beginPost, pour, readAll } from '../../support/wire.js';
 
@@ -27,11 +27,16 @@ const withMore = (json, more) => `${JSON.stringify(json).slice(0, -1)},"more":${
 const post = async (to, body) => call(await to(), bed.alice.token, body);
 
 /** Pads a document with spaces as it sends it, and stops once it is refused. */
-async function postPadded(url, { token }, json, size, headers = {}) {
-  const [{ upload, head }, text] = [beginPost(url, token, headers), JSON.stringify(json)];
+function writePadded(stream, json, size) {
+  const text = JSON.stringify(json);
   const padding = size - text.length;
-  upload.write(text + ' '.repeat(padding % MIB));
-  void pour(upload, Buffer.alloc(MIB, ' '), Math.floor(padding / MIB)).done.then(() => upload.end());
+  stream.write(text + ' '.repeat(padding % MIB));
+  void pour(stream, Buffer.alloc(MIB, ' '), Math.floor(padding / MIB)).done.then(() => stream.end());
+}
+
+async function postPadded(url, { token }, json, size, headers = {}) {
+  const { upload, head } = beginPost(url, token, headers);
+  writePadded(upload, json, size);
   const reply = await readAll(await head);
   upload.destroy();
   return { ...reply, text: String(reply.bytes) };
@@ -69,6 +74,14 @@ async function nameTasks(count) {
   return call(a2aUrl, bed.alice.token, sendMessage('0.3', { referenceTaskIds: list(count, String) }));
 }
 
+function guardWith(characters) {
+  const words = list(Math.floor(characters / 1000) - 1, (n) => String(n).padEnd(97, 'w'));
+  const guardrails = list(10, (n) => ({ name: String(n), check: 'words', action: 'log', words }));
+  for (let n = 0, short = characters - JSON.stringify(guardrails).length; n < short; n++)
+    guardrails[n % 10].name += 'g';
+  return register({ guardrails });
+}
+
 const TOO_LARGE = [
   ...callLimits(remote).map(([what, ...rest]) => [`a call's ${what}`, ...rest]),
   ...callLimits(deployed).map(([what, ...rest]) => [`a message's ${what}`, ...rest]),
@@ -103,6 +116,7 @@ const TOO_LARGE = [
   ],
   ["a fetched card's bytes", MIB, (n) => fetchCard(JSON.stringify(bareCard()).padEnd(n))],
   ["a fetched card's levels", 128, (n) => fetchCard(withMore(bareCard(), nested(n - 1)))],
+  ["guardrails' characters", 200_000, guardWith],
   ['headers', 64, (n) => register({ headers: list(n, (at) => ({ name: `h${at}`, value: 'v' })) })],
   ["a header's bytes", 8192, (n) => register({ headers: [{ name: 'h', value: 'v'.repeat(n) }] })],
 ];
@@ -134,6 +148,19 @@ test.each([...TOO_LARGE.map((row) => [...row, true]), ...OTHERS])(
     if (isOnlyLimit === true) expect(farOver.text).toContain(String(limit));
   },
 );
+
+test("a tool's reply of 32 MiB is read, and the model is told of one that is a byte or ten times longer", async () => {
+  const [model, limit] = [await startModel(), 32 * MIB];
+  const { slug } = await bed.newAgent();
+  const assistant = talk(await deploy(bed.admin, bed.folder, { runtime: model.runtime, tools: [slug] }), bed.alice);
+  const result = { kind: 'message', messageId: 'm', role: 'agent', parts: [{ kind: 'text', text: 'Sunny' }] };
+  for (const size of [limit - 1, limit, limit + 1, 10 * limit]) {
+    bed.upstream.onCall = (_, response) => writePadded(response, { jsonrpc: '2.0', id: 1, result }, size);
+    model.script.push(asks([slug, 'Weather?']));
+    const { id } = await assistant.say('hi');
+    expect((await assistant.history(id)).at(-1)).toContain(size > limit ? String(limit) : 'Sunny');
+  }
+});
 
 /** Begins calls of this size and sends no body. Resolves to the codes of those that are refused, once `kept` are open. */
 async function crowd(callers, bytes, kept) {

@@ -1,10 +1,11 @@
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import pg from 'pg';
 import { expect, onTestFinished, test } from 'vitest';
 import { call, codeOf } from '../../support/a2a.js';
 import { unique } from '../../support/api.js';
+import { onPath } from '../../support/browser.js';
 import { eventually, getTask } from '../../support/call-bed.js';
 import { startGateway } from '../../support/gateway.js';
 import { deploy, saying, talk } from '../../support/inbound.js';
@@ -72,9 +73,7 @@ test.each(process.env.GATEHOUSE_TEST_POSTGRES ? ['sqlite', 'postgres'] : ['sqlit
   },
 );
 
-const hasPrlimit = !spawnSync('prlimit', ['--version']).error;
-
-test.runIf(hasPrlimit)(
+test.runIf(onPath('prlimit'))(
   'while no file can be written, nothing is acknowledged, and afterwards all is well',
   async () => {
     const used = await inUse('sqlite');

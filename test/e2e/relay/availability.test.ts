@@ -93,8 +93,8 @@ test('a client at its limit of connections is passed over, and then calls are to
   const { agent, call, connect } = await behindRelay(bed, { args: ['--max-connections', '1'] });
   await connect();
   const streams = [await bed.openStream(bed.alice, agent), await bed.openStream(bed.alice, agent)];
-  const refused = await call();
-  expect([refused.status, codeOf(refused), refused.headers.has('retry-after')]).toEqual([503, 'RELAY_FULL', true]);
+  for (const refused of [await call(), ...(await Promise.all(Array.from({ length: 18 }, () => call())))])
+    expect([refused.status, codeOf(refused), refused.headers.has('retry-after')]).toEqual([503, 'RELAY_FULL', true]);
   streams[0].leave();
   bed.upstream.onCall = answerWithTask;
   await eventually(async () => (await call()).status).toBe(200);

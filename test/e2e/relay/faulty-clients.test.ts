@@ -68,7 +68,7 @@ test('a handshake that a proxy has stripped, or of another version, is told why'
 
 test('a relay has sixteen clients at most', async () => {
   for (let count = 0; count < 16; count++) await dial();
-  expect(await dial()).toEqual([429, 'RELAY_HAS_TOO_MANY_CLIENTS']);
+  for (let count = 16; count < 160; count++) expect(await dial()).toEqual([429, 'RELAY_HAS_TOO_MANY_CLIENTS']);
 });
 
 test('a call that offers an upgrade to h2c is still an ordinary call', async () => {

@@ -26,17 +26,14 @@ function listCallers(
 ): Attempt<ReplyOf<'listAgentCallers'>> {
   const at = query.revision === undefined ? query.at : updatedAt;
   return TE.flatMap(accessAt(services, tenant.id, folderKey, at), (access) => {
-    const groups = isActive ? groupWaysIn(access, folderKey, needs) : [];
-    const through = (identity: Identity) => waysIn(access, identity, folderKey, needs, groups);
-    // The check goes through all groups for each person, so it is spared those who plainly have no way in.
-    const mayCall = (identity: Identity) =>
-      through(identity).length > 0 && isRight(authorize(access, identity.id, folderKey, needs));
+    const groups = isActive && query.cursor === undefined ? groupWaysIn(access, folderKey, needs) : [];
+    const mayCall = ({ id }: Identity) => isRight(authorize(access, id, folderKey, needs));
     return pipe(
       listPage(access.users, query, {
         visible: (identity) => isActive && identity.isActive && mayCall(identity),
         view: (identity) => {
           const { id: identityId, kind, name } = identity;
-          return { identityId, kind, name, through: through(identity) };
+          return { identityId, kind, name, through: waysIn(access, identity, folderKey, needs) };
         },
       }),
       TE.map((page) => ({ at: at ?? instantOf(services.now()), revision, isActive, groups, ...page })),

@@ -1,23 +1,32 @@
 import { left, right, type Either } from 'fp-ts/lib/Either.js';
 import type { Failure } from '../failure.js';
 import type { IdentityId, RoleId } from '../names.js';
-import { grantsIn, scopesOf, type Access, type Scope } from './access.js';
+import { grantsIn, scopesOf, type Access, type Grants, type GroupMapping, type Scope } from './access.js';
+import type { External } from './identities.js';
 import { isTenantWide, PERMISSIONS, type Permission } from './permissions.js';
 
 const ALLOWED: Either<Failure, void> = right(undefined);
+
+/** The mappings of the groups that an issuer's identity is in. */
+export function mappingsOf(place: Grants, { issuer, groups }: External): GroupMapping[] {
+  const [mapped, found] = [place.mapped.get(issuer), new Array<GroupMapping>()];
+  if (!mapped) return found;
+  // Either can be long, and this is on the path of every call.
+  for (const group of (mapped.size < groups.size ? mapped : groups).keys()) {
+    const mapping = groups.has(group) ? mapped.get(group) : undefined;
+    if (mapping) found.push(mapping);
+  }
+  return found;
+}
 
 /** The roles that are held in exactly this scope, directly or through groups. Undefined for one who is no member. */
 export function rolesIn(access: Access, who: IdentityId, scope: Scope): readonly RoleId[] | undefined {
   const place = grantsIn(access, scope);
   let roleIds = place?.members.get(who)?.roleIds;
   const external = access.users.get(who)?.external;
-  const mapped = external && place?.mapped.get(external.issuer);
-  if (!mapped) return roleIds;
-  // Either can be long, and this is on the path of every call.
-  for (const group of (mapped.size < external.groups.size ? mapped : external.groups).keys()) {
-    const mapping = external.groups.has(group) ? mapped.get(group) : undefined;
-    if (mapping) roleIds = roleIds ? [...roleIds, ...mapping.roleIds] : mapping.roleIds;
-  }
+  if (!place || !external) return roleIds;
+  for (const mapping of mappingsOf(place, external))
+    roleIds = roleIds ? [...roleIds, ...mapping.roleIds] : mapping.roleIds;
   return roleIds;
 }
 

@@ -1,5 +1,6 @@
 import type { FolderKey, RoleId } from '../names.js';
 import { grantsIn, type Access, type Grants, type GroupMapping } from './access.js';
+import { mappingsOf } from './authorization.js';
 import type { Identity } from './identities.js';
 import type { Permission } from './permissions.js';
 
@@ -27,25 +28,31 @@ function waysOf(access: Access, scope: WayIn['scope'], roleIds: readonly RoleId[
     .map(({ name }): WayIn => ({ role: name, scope }));
 }
 
+const waysThrough = (access: Access, scope: WayIn['scope'], mappings: GroupMapping[], anyOf: readonly Permission[]) =>
+  mappings.flatMap(({ issuer, group, roleIds }) =>
+    waysOf(access, scope, roleIds, anyOf).map((way) => ({ ...way, issuer, group })),
+  );
+
 /** The groups that give access to the folder and, if any are named, one of the permissions. */
 export const groupWaysIn = (access: Access, folderKey: FolderKey, anyOf: readonly Permission[]): (WayIn & Group)[] =>
   scopesOver(access, folderKey).flatMap(([scope, grants]) =>
-    (grants?.mappings.values() ?? []).flatMap(({ issuer, group, roleIds }) =>
-      waysOf(access, scope, roleIds, anyOf).map((way) => ({ ...way, issuer, group })),
-    ),
+    waysThrough(access, scope, grants?.mappings.values() ?? [], anyOf),
   );
 
-/** The same for one identity: the roles assigned to it, and those of these groups that it is in. */
-export const waysIn = (
+/** The same for one identity: the roles assigned to it, and then those of its groups. */
+export function waysIn(
   access: Access,
   { id, external }: Identity,
   folderKey: FolderKey,
   anyOf: readonly Permission[],
-  groups: readonly (WayIn & Group)[],
-): (WayIn & Partial<Group>)[] => [
-  ...scopesOver(access, folderKey).flatMap(([scope, grants]) => {
+): (WayIn & Partial<Group>)[] {
+  const scopes = scopesOver(access, folderKey);
+  const assigned = scopes.flatMap(([scope, grants]) => {
     const member = grants?.members.get(id);
     return member ? waysOf(access, scope, member.roleIds, anyOf) : [];
-  }),
-  ...groups.filter(({ issuer, group }) => issuer === external?.issuer && external.groups.has(group)),
-];
+  });
+  const mapped = scopes.flatMap(([scope, grants]) =>
+    grants && external ? waysThrough(access, scope, mappingsOf(grants, external), anyOf) : [],
+  );
+  return [...assigned, ...mapped];
+}

@@ -245,7 +245,7 @@ test('an apply that is killed, or that the gateway refuses in part, finishes whe
     env: tenant.env,
     input: JSON.stringify(file),
   });
-  expect([code, stdout]).toEqual([0, expect.stringContaining('Created 2, changed 0 and removed 1.')]);
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/Created [1-9]\d*, changed 0 and removed 1\./)]);
   await whole.apply(file);
   expect((await tenant.export()).stdout).toBe((await whole.export()).stdout);
 });

@@ -127,7 +127,8 @@ test('a rejected token that cannot be renewed is not sent again, and its connect
   scene.upstream.onCall = (_, response) => response.writeHead(401).end();
   for (const reply of await callEachNode(scene.gateway, agent, manager.token))
     expectRefusal(reply, 502, 'AGENT_REJECTED_CREDENTIAL');
-  expectRefusal(await call(agent.a2aUrl, manager.token), 502, 'CONNECTION_NEEDS_AUTHORIZATION');
+  for (const reply of await callEachNode(scene.gateway, agent, manager.token))
+    expectRefusal(reply, 502, 'CONNECTION_NEEDS_AUTHORIZATION');
   expect([scene.upstream.calls.length, (await scene.admin.get(connection.path)).body.state]).toEqual([
     scene.gateway.nodes.length,
     'RequiresAuthorization',

@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, test } from 'vitest';
-import { call, callEachNode } from '../../support/a2a.js';
+import { callEachNode } from '../../support/a2a.js';
 import { unique } from '../../support/api.js';
 import * as credentials from '../../support/credentials.js';
 import { expectRefusal, useScene } from '../../support/scene.js';

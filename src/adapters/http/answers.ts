@@ -6,6 +6,9 @@ import type { Failure } from '../../domain/failure.js';
 
 const EVENT_STREAM = 'text/event-stream';
 
+/** How long a connection that is being closed may take to deliver what was written before. */
+export const LINGER_MS = 1000;
+
 /** Failures that are the operator's to mend. Their replies point to the log. */
 export function logIfOurs(log: Log, failure: Failure, traceId: string): void {
   if (failure.type !== 'StoreUnavailable' && failure.type !== 'HistoryDamaged') return;
@@ -14,9 +17,12 @@ export function logIfOurs(log: Log, failure: Failure, traceId: string): void {
 
 function send(response: ServerResponse, failure: Failure, type: string, body: string): void {
   const headers = { ...errorHeaders(failure), 'content-type': type, 'content-length': Buffer.byteLength(body) };
+  const { status } = describeFailure(failure);
+  if (failure.type !== 'CallerTooSlow') return void response.writeHead(status, headers).end(body);
   // Node reads on through an unwanted body to keep the connection, which a caller this slow would never finish.
-  if (failure.type === 'CallerTooSlow') response.setHeader('connection', 'close');
-  response.writeHead(describeFailure(failure).status, headers).end(body);
+  response.writeHead(status, { ...headers, connection: 'close' }).write(body);
+  // Closing on a caller that is still sending resets the connection, and takes a reply that it has yet to read.
+  setTimeout(() => response.end(), LINGER_MS).unref();
 }
 
 export function sendRpcError(response: ServerResponse, failure: Failure, traceId: string, rpcId = 'null'): void {

@@ -4,10 +4,7 @@ import type { ReplySink } from '../../application/call/conduit.js';
 import type { Log } from '../../application/ports/log.js';
 import type { HeaderList } from '../../application/ports/upstream.js';
 import type { Failure } from '../../domain/failure.js';
-import { logIfOurs, sendRpcError } from './answers.js';
-
-/** How long a reply that is broken off may take to deliver what was written before. */
-const LINGER_MS = 1000;
+import { LINGER_MS, logIfOurs, sendRpcError } from './answers.js';
 
 const pipelined = new WeakMap<Socket, Set<() => void>>();
 

@@ -76,6 +76,7 @@ async function pageTimes(browser, subject) {
       // A new load, so that the console remembers no reply.
       await open(`${subject.folder}/assets`);
       await page.getByRole('heading', { name: 'Assets' }).waitFor();
+      // This page's own empty state must not count for the next.
       await page.locator('.empty').evaluate((empty) => empty.classList.remove('empty'));
       return page.evaluate(timeInPage, { place: `${subject.folder}/${place}`, expected });
     };

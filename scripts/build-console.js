@@ -24,7 +24,7 @@ await build({
     emptyOutDir: true,
     // The content security policy allows no data: URL.
     assetsInlineLimit: 0,
-    target: ['chrome123', 'firefox126', 'safari18'],
+    target: ['chrome126', 'firefox126', 'safari18'],
     modulePreload: { polyfill: false },
     license: { fileName: 'licenses.md' },
     reportCompressedSize: false,

@@ -137,7 +137,8 @@ describe.skipIf(!hasBrowser)('the console among other sites', () => {
         new Promise((onload) => document.body.append(Object.assign(document.createElement('iframe'), { src, onload }))),
       scene.gateway.url,
     );
-    expect(page.frames()[1].url()).toMatch(/^chrome-error:/);
+    await eventually(() => page.frames()[1]?.url()).toMatch(/^chrome-error:/);
+    await page.close();
     page.faults.length = 0;
   });
 
@@ -209,6 +210,7 @@ describe.skipIf(!hasBrowser)('the console among other sites', () => {
     await page.keyboard.type(scene.upstream.origin);
     await tabTo('Slug', null);
     await page.keyboard.type('typed\n');
+    await panelOf(page, 'Address').waitFor();
 
     await tabTo('Guardrails');
     await tabTo('Add guardrail');

@@ -63,7 +63,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
     // are opened only after that, so that a history which is refused leaves them as they were.
     const late: readonly string[] = [...TRACE_SERVICES, 'taskOwners'];
     const early = await wiring.get(SERVICES.filter((name) => !late.includes(name)));
-    await orRefuseToStart(flatMap(early.follower.open(), (position) => early.node.join(position)));
+    await orRefuseToStart(flatMap(early.follower.open(), (mark) => early.node.join(mark)));
     const { backend, links, ...services } = await wiring.get(['traces', ...SERVICES, 'backend', 'links']);
     await begin(services, options);
 

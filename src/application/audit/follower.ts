@@ -5,7 +5,7 @@ import type { Failure } from '../../domain/failure.js';
 import { detailOf } from '../api/errors.js';
 import { fromStore, type Attempt } from '../effects.js';
 import { damage, type Link } from '../history/envelope.js';
-import type { LogPosition } from '../ports/event-store.js';
+import type { LogMark } from '../node/node.js';
 import type { Services } from '../services.js';
 import { Bookkeeper, type Books } from './bookkeeper.js';
 import { BOOKS_ARE_STALE, disagreement, isInPlace, mixUp } from './start-checks.js';
@@ -37,7 +37,7 @@ export class Follower {
   }
 
   /** Folds the configuration, checks that it is all there, and says up to where. If it is not, nothing is stored. */
-  open(): Attempt<LogPosition | undefined> {
+  open(): Attempt<LogMark> {
     const { node } = this.services;
     return pipe(
       node.inTurn(
@@ -51,9 +51,9 @@ export class Follower {
         (): Failure => BOOKS_ARE_STALE,
       ),
       TE.flatMap(({ keeper }) => {
-        const { position } = keeper.ledger;
+        const { last, position, before } = keeper.ledger;
         [this.#keeper, this.#isOpen] = [keeper, true];
-        return TE.as(this.catchUp(), position);
+        return TE.as(this.catchUp(), { last, position, before });
       }),
     );
   }

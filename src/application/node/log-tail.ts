@@ -4,21 +4,25 @@ import type { Failure } from '../../domain/failure.js';
 import { logPages } from '../audit/log-pages.js';
 import { storeUnavailable } from '../effects.js';
 import { damaged } from '../history/envelope.js';
-import type { LogEntry, LogPosition } from '../ports/event-store.js';
+import type { LogEntry } from '../ports/event-store.js';
 import type { Services } from '../services.js';
-import type { LogListener } from './node.js';
+import type { LogListener, LogMark } from './node.js';
+
+const SET_BACK = 'The log has been set back under this node, as by a restore. Start it again';
 
 /** Reads what the nodes add to the log, and hands it to the listeners. */
 export class LogTail {
   readonly listeners: LogListener[] = [];
-  position: LogPosition | undefined;
+  mark: LogMark = { last: '' };
   /** When a change to the configuration was last heard of, by `performance.now`. */
   heardAt = -Infinity;
-  #last: (LogEntry & { readonly before: LogPosition | undefined }) | undefined;
   #reading: Promise<unknown> = Promise.resolve();
   #next: Promise<Failure | undefined> | undefined;
 
-  constructor(private readonly services: Pick<Services, 'eventStore' | 'keys'>) {}
+  constructor(
+    private readonly services: Pick<Services, 'eventStore' | 'keys'>,
+    private readonly stop: (cause: string) => void,
+  ) {}
 
   /** Resolves when a pass that began after this call has reached the log's end. All who ask meanwhile share that pass. */
   read(): Promise<Failure | undefined> {
@@ -29,24 +33,28 @@ export class LogTail {
       }));
   }
 
-  /** A log that was restored gives its positions out again, so events would be passed over. Rejects if the store is unavailable. */
-  async wasSetBack(): Promise<boolean> {
-    const last = this.#last;
-    if (!last) return false;
-    const [found] = await this.services.eventStore.readAll(last.before, 1);
-    return found?.position !== last.position || found.event.hash !== last.event.hash;
-  }
-
+  /** A log that was restored gives its positions out again. So each pass must first find the last event where it was. */
   async #pass(): Promise<Failure | undefined> {
-    for await (const page of logPages(this.services.eventStore, this.position)) {
+    const { last, position, before } = this.mark;
+    let isInPlace = position === undefined;
+    for await (const page of logPages(this.services.eventStore, before)) {
       for (const entry of page) {
+        if (!isInPlace) {
+          isInPlace = entry.position === position && entry.event.hash === last;
+          if (isInPlace) continue;
+          return this.#setBack();
+        }
         const failure = this.#hand(entry);
         if (failure) return failure;
-        this.#last = { ...entry, before: this.position };
-        this.position = entry.position;
+        this.mark = { last: entry.event.hash, position: entry.position, before: this.mark.position };
       }
     }
-    return undefined;
+    return isInPlace ? undefined : this.#setBack();
+  }
+
+  #setBack(): Failure {
+    this.stop(SET_BACK);
+    return storeUnavailable(SET_BACK);
   }
 
   #hand({ event }: LogEntry): Failure | undefined {

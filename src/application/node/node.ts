@@ -1,8 +1,12 @@
 import type { Either } from 'fp-ts/lib/Either.js';
 import type { Failure } from '../../domain/failure.js';
+import type { LedgerState } from '../audit/ledger.js';
 import type { Attempt } from '../effects.js';
 import type { TurnName } from '../ports/coordinator.js';
-import type { LogPosition, StoredEvent } from '../ports/event-store.js';
+import type { StoredEvent } from '../ports/event-store.js';
+
+/** The event that was read last, by its hash; its position, and that of the one before it. */
+export type LogMark = Pick<LedgerState, 'last' | 'position' | 'before'>;
 
 /** Hears each event that any node commits, in the order of the log. A failure stops the node from serving. */
 export type LogListener = (event: StoredEvent) => Either<Failure, unknown> | undefined;
@@ -19,8 +23,8 @@ export interface Node {
   onEvent(listener: LogListener): void;
   /** The listener is told each time that the node has renewed its lease, and has looked for its peers. */
   onHeartbeat(listener: () => void): void;
-  /** Begins to follow the log, whose events up to that position have been applied. */
-  join(position: LogPosition | undefined): Attempt<void>;
+  /** Begins to follow the log, whose events up to that one have been applied. */
+  join(mark: LogMark): Attempt<void>;
 
   /** Undefined if it knows of every change that has been acknowledged. Else it finds out, or resolves to why it cannot. */
   catchingUp(): Promise<Failure | undefined> | undefined;

@@ -4,19 +4,16 @@ import type { Failure } from '../../domain/failure.js';
 import { detailOf } from '../api/errors.js';
 import { fromStore, pause, type Attempt } from '../effects.js';
 import type { Coordinator, TurnName } from '../ports/coordinator.js';
-import type { LogPosition } from '../ports/event-store.js';
 import type { Services } from '../services.js';
 import { Freshness, LAG_MS } from './freshness.js';
 import { Leases } from './leases.js';
 import { LogTail } from './log-tail.js';
-import type { LogListener, Node } from './node.js';
+import type { LogListener, LogMark, Node } from './node.js';
 import { Queues } from './queues.js';
 
 /** Often enough that a request seldom has to wait for it. */
 const POLL_MS = 0.4 * LAG_MS;
 const HEARTBEATS_PER_LEASE = 5;
-
-const SET_BACK = 'The log has been set back under this node, as by a restore. Start it again';
 
 const asAttempt = (step: () => Promise<Failure | undefined>): Attempt<void> =>
   TE.flatMap(TE.fromTask(step), (failure) => (failure ? TE.left(failure) : TE.right(undefined)));
@@ -41,7 +38,7 @@ export class PeerNode implements Node {
     leaseMs: number,
   ) {
     this.#leases = new Leases(coordinator, leaseMs);
-    this.#tail = new LogTail(services);
+    this.#tail = new LogTail(services, (cause) => this.#stop(cause));
     this.#freshness = new Freshness(this.#tail, this.#leases);
     this.id = this.#leases.nodeId;
     this.mustStop = new Promise((resolve) => (this.#stop = resolve));
@@ -59,8 +56,8 @@ export class PeerNode implements Node {
     this.#heartbeatListeners.push(listener);
   }
 
-  join(position: LogPosition | undefined): Attempt<void> {
-    this.#tail.position = position;
+  join(mark: LogMark): Attempt<void> {
+    this.#tail.mark = mark;
     return TE.map(() => {
       this.#every(POLL_MS, async () => this.#report(await this.#freshness.refresh()));
       this.#every(this.#leases.lastsMs / HEARTBEATS_PER_LEASE, () => this.#heartbeat());
@@ -73,7 +70,12 @@ export class PeerNode implements Node {
   }
 
   change<A>(work: Attempt<A>): Attempt<A> {
-    const noted: Attempt<A> = () => work().finally(() => (this.#changedAt = performance.now()));
+    const noted: Attempt<A> = () =>
+      work().finally(() => {
+        this.#changedAt = performance.now();
+        // The loss of an event is noticed only once it has been read back.
+        void this.#tail.read();
+      });
     return this.inTurn(
       'configuration',
       TE.flatMap(
@@ -121,10 +123,7 @@ export class PeerNode implements Node {
   }
 
   async #heartbeat(): Promise<void> {
-    const beat = await fromStore(async () => {
-      await this.#leases.renew();
-      if (await this.#tail.wasSetBack()) this.#stop(SET_BACK);
-    })();
+    const beat = await fromStore(() => this.#leases.renew())();
     if (E.isRight(beat)) for (const listener of this.#heartbeatListeners) listener();
   }
 

@@ -113,12 +113,24 @@ withPostgres('behind nginx', () => {
 });
 
 withPostgres('a log that is set back', () => {
-  test('stops the nodes that have read what is gone', async () => {
+  const LAST = '(SELECT max(position) FROM events)';
+  const dropLast = `DELETE FROM events WHERE position = ${LAST}`;
+  // One statement, so that no node can see the log between the loss and the event after it.
+  const replaceLast = `WITH lost AS (${dropLast} RETURNING *)
+    INSERT INTO events OVERRIDING SYSTEM VALUE SELECT (jsonb_populate_record(lost::events, jsonb_build_object(
+      'position', position + 1, 'stream', 'conversation-' || id, 'revision', 1))).* FROM lost`;
+
+  test.each([
+    ['that have read what is gone', dropLast, false],
+    ['that have read nothing since their start', dropLast, true],
+    ['though another event follows at once', replaceLast, false],
+  ])('stops the nodes %s', async (_, statement, restarts) => {
     const cluster = await startCluster({ isBalanced: false });
     onTestFinished(cluster.stop);
     await cluster.nodes[0].admin.newFolder();
+    if (restarts) await cluster.kill().then(() => cluster.start());
     for (const node of cluster.nodes) await node.admin.get('/me');
-    await cluster.store.sql('DELETE FROM events WHERE position = (SELECT max(position) FROM events)');
+    await cluster.store.sql(statement);
     for (const node of cluster.nodes)
       await eventually(() => node.output).toContain('gatehouse: The log has been set back');
   });

@@ -1,4 +1,5 @@
 import { sql, type RawBuilder } from 'kysely';
+import { Queues } from '../../../application/node/queues.js';
 import { raw, statement, type Database, type Statement } from '../database.js';
 import {
   BLOCKS_PER_RUN,
@@ -56,25 +57,13 @@ export class PostgresBlockTable implements BlockTable {
   readonly codes = AS_THEY_ARE;
   readonly bytesInUse = raw(`SELECT coalesce(sum(bytes), 0)::bigint AS bytes
     FROM (SELECT bytes FROM trace_runs UNION ALL SELECT bytes FROM trace_rollup_sizes) AS parts`);
-  readonly #reading = new Map<string, Promise<unknown>>();
+  readonly #reading = new Queues();
 
   constructor(readonly writer: Database<TraceTables>) {}
 
   /** Reads of one purpose take turns, which leaves the rest of the pool to the calls. */
   reader(purpose: string): Pick<Database<TraceTables>, 'read'> {
-    return {
-      read: (query) => {
-        const rows = (this.#reading.get(purpose) ?? Promise.resolve()).then(() => this.writer.read(query));
-        this.#reading.set(
-          purpose,
-          rows.then(
-            () => undefined,
-            () => undefined,
-          ),
-        );
-        return rows;
-      },
-    };
+    return { read: (query) => this.#reading.run(purpose, () => this.writer.read(query)) };
   }
 
   async insert(blocks: readonly Block[], rollups: readonly Rollup[]): Promise<void> {

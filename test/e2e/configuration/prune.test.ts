@@ -88,7 +88,13 @@ test('headers, guardrails and keys are removed only by --prune too', async () =>
     }),
     { KEY: 'x' },
   );
-  const bare = inShared({ agents: [agent({ tasks: 'shared' })], deployments: [{ name: 'd', version: '2', runtime }] });
+  await tenant.apply(inShared({ agents: [agent()] }), {}, '--prune');
+  expect(await tenant.agent('a')).toMatchObject({ headers: [{ name: 'X-Team' }], guardrails });
+
+  const bare = inShared({
+    agents: [agent({ tasks: 'shared', headers: [], guardrails: [] })],
+    deployments: [{ name: 'd', version: '2', runtime }],
+  });
   const apiKey = async () =>
     (await tenant.api.get(`${await tenant.folder()}/deployments`)).body.items[0].runtime.apiKey;
   expect(await tenant.apply(bare)).toContain('guardrail cards of agent Shared/a, header X-Team of agent Shared/a');
@@ -96,6 +102,14 @@ test('headers, guardrails and keys are removed only by --prune too', async () =>
   expect([(await tenant.agent('a')).guardrails.length, await apiKey()]).toEqual([1, '****']);
   await tenant.apply(bare, {}, '--prune');
   expect([await tenant.agent('a'), await apiKey()]).toMatchObject([{ headers: [], guardrails: [] }, null]);
+});
+
+test('a connection stays if an agent in a hidden folder may use it', async () => {
+  const tenant = await filledTenant();
+  const user = await tenant.api.newUser((await tenant.folder()).split('/')[2], ['Folder Administrator']);
+  const said = await tenant.as(user).apply(inShared({ deployments: [], agents: [], connections: [] }), {}, '--prune');
+  expect(said).toContain('The connection Shared/crm stays, since you cannot see whether an agent of another folder');
+  expect((await tenant.api.get(`${await tenant.folder()}/connections`)).body.items).toHaveLength(1);
 });
 
 test('an administrator is never locked out, though another one remains', async () => {

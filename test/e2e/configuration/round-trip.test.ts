@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
@@ -206,6 +206,7 @@ test('secrets that are shown once go only to the file that was asked for', async
   );
 
   const path = join(tenant.directory, 'secrets.jsonl');
+  writeFileSync(path, '', { mode: 0o644 });
   const printed = await tenant.apply(file, {}, '--secrets-out', path, '--json');
   const [application, relay] = readFileSync(path, 'utf8').trim().split('\n').map(JSON.parse);
   expect(JSON.parse(printed).changes).toHaveLength(2);

@@ -16,7 +16,7 @@ export interface Exporting {
 }
 
 /** Without the fields that say what leaving them out says. */
-export const unlessDefault = <Fields extends object>(fields: Fields, defaults: object): Partial<Fields> =>
+const unlessDefault = <Fields extends object>(fields: Fields, defaults: object): Partial<Fields> =>
   Object.fromEntries(
     Object.entries(fields).filter(
       ([name, value]) => value !== null && !isDeepStrictEqual(value, (defaults as Record<string, unknown>)[name]),
@@ -89,7 +89,8 @@ export async function exportAgent(exporting: Exporting, agent: AgentState): Prom
     rateLimits,
     agentCardJson: card,
   };
-  const defaults = { ...AGENT_DEFAULTS, headers: [], pushNotifications: relayId === null };
+  // Empty lists stay, since --prune acts on no list that is left out.
+  const defaults = { ...AGENT_DEFAULTS, guardrails: undefined, pushNotifications: relayId === null };
   return { slug, name, description, ...unlessDefault(fields, defaults) };
 }
 

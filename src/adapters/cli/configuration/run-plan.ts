@@ -6,10 +6,15 @@ import { STAGES, type Outcome, type Plan, type Step } from './plan/plan.js';
 import { fieldIn, Problem, within } from './problem.js';
 
 /** It is opened before the first change, so that a path that cannot be written loses no secret. */
-export const openSecretsOut = (path: string): Promise<FileHandle> =>
-  open(path, 'a', 0o600).catch((error: unknown) => {
+export async function openSecretsOut(path: string): Promise<FileHandle> {
+  try {
+    const file = await open(path, 'a', 0o600);
+    if ((await file.stat()).isFile()) await file.chmod(0o600);
+    return file;
+  } catch (error) {
     throw new CommandError(`--secrets-out cannot be written (${(error as NodeJS.ErrnoException).code ?? 'error'}).`);
-  });
+  }
+}
 
 /** Carries out a plan. Nothing is kept of a run: a repeat plans again from what the gateway has by then. */
 export class Run {

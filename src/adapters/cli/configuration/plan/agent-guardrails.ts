@@ -19,7 +19,7 @@ export function shownGuardrails(at: string, given: readonly GuardrailInput[]): S
   return { ...Object.fromEntries(guardrails), guardrails: given.map(({ name }) => name) };
 }
 
-/** A guardrail that the file leaves out is removed only by --prune. */
+/** A guardrail that the file leaves out is removed only by --prune, and only from a list that the file has. */
 export async function planGuardrails({ plan, entry, at, what, current, secrets }: AgentDraft) {
   const stored = indexBy(current?.guardrails ?? [], keyByName);
   const guardrails: GuardrailInput[] = [];
@@ -56,7 +56,7 @@ export async function planGuardrails({ plan, entry, at, what, current, secrets }
     }
     guardrails.push({ ...plain, ...addresses, ...((isRemote || key !== null) && { apiKey: key }) });
   }
-  const others = plan.given.prune ? [] : [...stored.values()];
-  for (const { name } of others) plan.leftovers.push(`guardrail ${name} of ${what}`);
+  const others = plan.given.prune && entry.guardrails ? [] : [...stored.values()];
+  for (const { name } of entry.guardrails ? others : []) plan.leftovers.push(`guardrail ${name} of ${what}`);
   return [...guardrails, ...others];
 }

@@ -14,7 +14,7 @@ export interface PlannedHeader {
 
 const HOLDS_A_CREDENTIAL = /auth|key|token|secret|password|cookie|credential/i;
 
-export function referencesIn(value: string): References | undefined {
+function referencesIn(value: string): References | undefined {
   const read = readReferences(value.trim());
   return isRight(read) ? read.right : undefined;
 }
@@ -22,7 +22,7 @@ export function referencesIn(value: string): References | undefined {
 export const assetsIn = (headers: readonly { readonly value: string }[] = []): string[] =>
   headers.flatMap(({ value }) => referencesIn(value)?.assets ?? []);
 
-/** A header that the file leaves out is removed only by --prune. */
+/** A header that the file leaves out is removed only by --prune, and only from a list that the file has. */
 export async function planHeaders({ plan, entry, at, what, current, secrets }: AgentDraft): Promise<PlannedHeader[]> {
   const stored = current?.headers ?? [];
   const headers: PlannedHeader[] = [];
@@ -45,9 +45,9 @@ export async function planHeaders({ plan, entry, at, what, current, secrets }: A
     }
     headers.push({ name, value, shown: (value === MASK ? before : referencesIn(value)?.shown) ?? MASK });
   }
-  for (const { name, value: shown } of plan.given.prune ? [] : stored) {
+  for (const { name, value: shown } of plan.given.prune && entry.headers ? [] : stored) {
     if (headerNamed(headers, name)) continue;
-    plan.leftovers.push(`header ${name} of ${what}`);
+    if (entry.headers) plan.leftovers.push(`header ${name} of ${what}`);
     headers.push({ name, value: secrets.keep(`header ${name}`), shown });
   }
   return headers;

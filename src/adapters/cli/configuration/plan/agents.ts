@@ -38,7 +38,7 @@ const shownHeaders = (headers: readonly { name: string; value: string }[] = []):
 const linkChange = (field: string, before: Target | null, after: Target | null): string[] =>
   before?.id === after?.id ? [] : [`${field}: ${before?.name ?? 'none'} → ${after?.name ?? 'none'}`];
 
-async function planAgent(draft: AgentDraft, links: Links, revisions: ReadonlyMap<AgentState, number>): Promise<void> {
+async function planAgent(draft: AgentDraft, links: Links): Promise<void> {
   const { plan, scope, entry, at, what, current, secrets } = draft;
   const { api, confirmOrigin } = plan.given;
   const [relay, connection] = [links.relayOf(draft), links.connectionOf(draft)];
@@ -91,7 +91,7 @@ async function planAgent(draft: AgentDraft, links: Links, revisions: ReadonlyMap
       const ids = { relayId: relay?.id ?? null, connectionId: connection?.id ?? null };
       const body = { ...settings, ...lists, ...card.body, ...ids, endpointUrl, confirmOrigin };
       if (!current) return api.send('registerAgent', { params, body: { ...body, slug } });
-      const ifMatch = revisions.get(current) ?? current.revision;
+      const ifMatch = plan.revisionOf(current);
       return api.send('editAgent', { params: { ...params, slug }, body, ifMatch });
     },
   });
@@ -99,7 +99,6 @@ async function planAgent(draft: AgentDraft, links: Links, revisions: ReadonlyMap
 
 export async function planAgents(plan: Plan, scope: FolderScope, links: Links): Promise<void> {
   const slugOf = ({ slug }: { slug: string }) => slug;
-  const revisions = new Map<AgentState, number>();
   await plan.each(
     scope,
     'agents',
@@ -108,8 +107,8 @@ export async function planAgents(plan: Plan, scope: FolderScope, links: Links): 
     slugOf,
     (entry, at, current) => {
       const what = `agent ${scope.folder.name}/${entry.slug}`;
-      return planAgent({ plan, scope, entry, at, what, current, secrets: new Secrets(plan, at) }, links, revisions);
+      return planAgent({ plan, scope, entry, at, what, current, secrets: new Secrets(plan, at) }, links);
     },
   );
-  freeNames(plan, scope, revisions);
+  freeNames(plan, scope);
 }

@@ -1,15 +1,14 @@
 import { nameKey } from '../../../../domain/names.js';
 import { within } from '../problem.js';
-import type { AgentState } from '../snapshot.js';
 import { differences } from './differences.js';
 import type { FolderScope } from './foundations.js';
 import { indexBy, keyByName, type Plan } from './plan.js';
 
 /**
  * No two agents of a folder share a name at any moment. So one whose name goes to another, as when two swap or a slug
- * is replaced, first steps aside under a passing name. `revisions` gets the revisions that this leaves them at.
+ * is replaced, first steps aside under a passing name.
  */
-export function freeNames(plan: Plan, scope: FolderScope, revisions: Map<AgentState, number>): void {
+export function freeNames(plan: Plan, scope: FolderScope): void {
   const { api, prune } = plan.given;
   const entries = scope.entry?.agents ?? [];
   const [bySlug, holders] = [indexBy(scope.state.agents, ({ slug }) => slug), indexBy(scope.state.agents, keyByName)];
@@ -34,7 +33,7 @@ export function freeNames(plan: Plan, scope: FolderScope, revisions: Map<AgentSt
         async run() {
           const params = { folderKey: scope.folder.id, slug: holder.slug };
           const reply = await api.send('editAgent', { params, body: { name }, ifMatch: holder.revision });
-          revisions.set(holder, reply.revision);
+          plan.revisions.set(holder, reply.revision);
         },
       });
     }

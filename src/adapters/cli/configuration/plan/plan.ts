@@ -6,7 +6,7 @@ import type { ApiClient } from '../../api-client.js';
 import type { Source } from '../file/source.js';
 import { inParallel } from '../in-parallel.js';
 import { Problem, within } from '../problem.js';
-import { sees, TO_SEE, type List, type ScopeState, type Snapshot } from '../snapshot.js';
+import { sees, TO_SEE, type AgentState, type List, type ScopeState, type Snapshot } from '../snapshot.js';
 
 /** Each stage needs only what earlier ones have made. What is taken away goes after what replaces it. */
 export const STAGES = [
@@ -86,8 +86,14 @@ export class Plan {
   readonly listed = new Set<object>();
   /** For each thing that will be referred to, by its id, one of those that refer to it. */
   readonly users = new Map<string, string>();
+  /** The revisions that this plan's own steps have left agents at. */
+  readonly revisions = new Map<AgentState, number>();
 
   constructor(readonly given: Circumstances) {}
+
+  revisionOf(agent: AgentState): number {
+    return this.revisions.get(agent) ?? agent.revision;
+  }
 
   /** Adds a step that needs one of these permissions in the scope. */
   add(scope: Scope, needs: readonly Permission[], step: Step): void {

@@ -1,5 +1,5 @@
 import { routes } from '../../../../application/api/routes.js';
-import { sees } from '../snapshot.js';
+import { sees, type ScopeState } from '../snapshot.js';
 import { assetsIn } from './agent-headers.js';
 import { assetKey } from './assets.js';
 import { toolKey } from './deployments.js';
@@ -28,17 +28,17 @@ export function pruneAgents(plan: Plan, scope: FolderScope): void {
     items: state.agents,
     stage: 'removing agents',
     needs: routes.removeAgent.needs,
-    removal: ({ slug, relayId, connectionId, headers }) => ({
+    removal: (agent, { slug, relayId, connectionId, headers } = agent) => ({
       what: `agent ${folder.name}/${slug}`,
       effect: "erases its secrets, and detaches its callers' own connections",
       id: toolKey(scope, slug),
       uses: [relayId, connectionId, ...assetsIn(headers).map((name) => assetKey(scope, name))],
-      send: () => api.send('removeAgent', { params: { folderKey, slug } }),
+      send: () => api.send('removeAgent', { params: { folderKey, slug }, ifMatch: plan.revisionOf(agent) }),
     }),
   });
 }
 
-export function pruneCredentials(plan: Plan, scope: FolderScope): void {
+export function pruneCredentials(plan: Plan, scope: FolderScope, tenant: ScopeState): void {
   const [{ api }, { entry, state, folder }, folderKey] = [plan.given, scope, scope.folder.id];
   const unseen = !sees(state, 'agents') && 'you cannot see whether an agent uses it';
   sweep(plan, {
@@ -65,6 +65,7 @@ export function pruneCredentials(plan: Plan, scope: FolderScope): void {
       what: `connection ${folder.name}/${name}`,
       effect: 'erases its client secret and its tokens',
       id,
+      staysSince: !sees(tenant, 'agents') && 'you cannot see whether an agent of another folder uses it',
       send: () => api.send('removeConnection', { params: { folderKey, connectionId: id }, ifMatch }),
     }),
   });

@@ -118,7 +118,7 @@ function pruneTenant(plan: Plan, root: Scope, file: Configuration): void {
 
 export function planRemovals(plan: Plan, root: Scope, file: Configuration, scopes: FolderScope[], grantees: Grantees) {
   for (const scope of scopes) pruneAgents(plan, scope);
-  for (const scope of scopes) pruneCredentials(plan, scope);
+  for (const scope of scopes) pruneCredentials(plan, scope, root.state);
   const gone = pruneFolders(plan, root, file);
   for (const scope of scopes) if (!gone.has(scope.state)) pruneGrants(plan, scope, scope.entry, grantees);
   pruneGrants(plan, root, file, grantees);

@@ -81,9 +81,13 @@ it('asks for --confirm-origin before following a card elsewhere', async () => {
   await moving.stop();
 });
 
-it('says what is wrong with a file', async () => {
-  const path = join(gateway.dataDir, 'utf-16.json');
-  writeFileSync(path, `\ufeff${JSON.stringify(mock.card)}`, 'utf16le');
+it('reads a card in UTF-16, and says what is wrong with a file', async () => {
+  const [path, text] = [join(gateway.dataDir, 'card.json'), JSON.stringify({ ...mock.card, name: 'Météo' })];
+  writeFileSync(path, `\ufeff${text}`, 'utf16le');
+  await cli.ok(['agent', 'add', '--slug', 'wide', '--card', path]);
+  expect(await cli.ok('agent show wide')).toContain('Météo');
+  await cli.ok('agent remove wide');
+  writeFileSync(path, text, 'latin1');
   expect(await cli.fails(['agent', 'add', '--slug', 'x', '--card', path])).toContain('--card is not UTF-8');
   expect(await cli.fails('agent add --slug x --card nowhere.json')).toContain('--card cannot be read: no such file');
   expect(await cli.fails('agent add --slug x --card - --header-file -')).toContain('only once');

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { getSystemErrorMap } from 'node:util';
@@ -12,9 +13,10 @@ export async function readText(path: string, source: string): Promise<string> {
     const cause = getSystemErrorMap().get(errno)?.[1] ?? code;
     throw new CommandError(`${source} cannot be read: ${cause}. Give the path of a file, or - for standard input.`);
   });
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
+  const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
+  // As a browser reads it, so the UTF-16 that Windows PowerShell and Notepad write is read too.
+  const text = legacyHookDecode(bytes);
+  if (text.includes('\ufffd') && !isUtf8(bytes))
     throw new CommandError(`${source} is not UTF-8 text. Save it as UTF-8.`);
-  }
+  return text;
 }

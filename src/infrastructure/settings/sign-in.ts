@@ -33,9 +33,9 @@ export const ISSUER_SETTINGS = {
     listOf('list', () => true, 'audiences'),
     'Audiences, of which its tokens must name one',
   ),
-  oidcClientId: optional(type.text('id'), 'Public client that "gatehouse login" signs in with'),
-  oidcScope: setting(type.text('scopes'), 'openid profile offline_access', 'Scopes that "gatehouse login" asks for'),
-  oidcResource: optional(type.text('uri'), 'Resource indicator that "gatehouse login" sends, if the issuer needs one'),
+  oidcClientId: optional(type.text('id'), 'Public client that the console and "gatehouse login" sign in with'),
+  oidcScope: setting(type.text('scopes'), 'openid profile offline_access', 'Scopes that a sign-in asks for'),
+  oidcResource: optional(type.text('uri'), 'Resource indicator that a sign-in sends, if the issuer needs one'),
   oidcTenants: setting(
     listOf('list', isTenantPath, 'organization/tenant pairs'),
     'default/default',

@@ -56,6 +56,7 @@ test('a field decides the type of its value, however the file is saved', async (
     `\ufeff${TYPED.replaceAll('\n', '\r\n')}`,
     TYPED.replaceAll('\n', '\r'),
     TYPED.normalize('NFD'),
+    Buffer.from(`\ufeff${TYPED}`, 'utf16le'),
     `---${TYPED}...\n\n`,
     TYPED.replace(/(?<!Folded|text)$/gm, '  ').trimEnd(),
   ];

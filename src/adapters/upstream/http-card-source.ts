@@ -1,6 +1,7 @@
-import { isRight } from 'fp-ts/lib/Either.js';
+import { flatMap, isRight } from 'fp-ts/lib/Either.js';
+import { makeWay } from '../../application/in-slices.js';
 import type { CardRequest, CardResult, CardSource } from '../../application/ports/card-source.js';
-import { isCardLike, parseCard } from '../../domain/a2a/card.js';
+import { isCardLike, jsonOfCard, readCard } from '../../domain/a2a/card.js';
 import type { Failure } from '../../domain/failure.js';
 import type { Limits } from '../../domain/limits.js';
 import { hasUserInfo } from '../../domain/network/address.js';
@@ -110,8 +111,13 @@ export class HttpCardSource implements CardSource {
       if ((size += chunk.length) > this.limits.maxCardBytes) break;
     }
     const text = Buffer.concat(chunks).toString();
-    const card = parseCard(text, this.limits);
+    // Each of these steps can take tens of milliseconds over the largest card.
+    await makeWay();
+    const json = jsonOfCard(text, this.limits);
+    await makeWay();
+    const card = flatMap(json, readCard);
     if (isRight(card)) return { outcome: 'found', card: card.right };
+    await makeWay();
     // A home page may be larger than any card, and the card may still lie beneath it.
     const isMeantAsCard = card.left.type === 'TooLarge' ? /^\s*\{/.test(text) : isCardLike(text, this.limits);
     if (isMeantAsCard) return failed(card.left);

@@ -128,7 +128,7 @@ export function readCard(published: unknown): E.Either<Failure, AgentCard> {
   );
 }
 
-export function parseCard(text: string, limits: Limits): E.Either<Failure, AgentCard> {
+export function jsonOfCard(text: string, limits: Limits): E.Either<Failure, unknown> {
   if (Buffer.byteLength(text) > limits.maxCardBytes) {
     return E.left({ type: 'TooLarge', what: 'The card', limit: limits.maxCardBytes, unit: 'bytes' });
   }
@@ -138,9 +138,11 @@ export function parseCard(text: string, limits: Limits): E.Either<Failure, Agent
     E.orElse((failure) =>
       failure.type === 'NotJson' ? unusable(`it is not JSON in UTF-8: ${failure.problem}`) : E.left(failure),
     ),
-    E.flatMap(readCard),
   );
 }
+
+export const parseCard = (text: string, limits: Limits): E.Either<Failure, AgentCard> =>
+  E.flatMap(jsonOfCard(text, limits), readCard);
 
 /** The card as published, less the query values of its URLs. In free text, a URL ends where the next word begins. */
 export function withQueriesMasked({ published, addresses }: AgentCard): JsonObject {

@@ -82,7 +82,9 @@ export async function planIdentities(plan: Plan, root: Scope, file: Configuratio
       what,
       at,
       details: differences({ isActive: wasActive }, { isActive }),
-      run: async () => void (await api.send(switching, { params: { identityId: target.id }, body: { isActive } })),
+      run: async () => {
+        await api.send(switching, { params: { identityId: target.id }, body: { isActive } });
+      },
     });
   });
   return targets;

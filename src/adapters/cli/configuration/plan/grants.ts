@@ -73,7 +73,9 @@ export async function planGrants(
       what,
       details,
       at,
-      run: async () => void (await send(roles)),
+      run: async () => {
+        await send(roles);
+      },
     });
   }
 

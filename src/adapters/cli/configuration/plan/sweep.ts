@@ -34,7 +34,7 @@ export function sweep<Item extends object>(plan: Plan, { scope, list, items, sta
     const user = id && plan.users.get(id);
     const reason = typeof staysSince === 'string' ? staysSince : user && `the ${user} uses it`;
     if (entries && plan.given.prune && !reason) {
-      const run = async () => void (await send());
+      const run = () => send().then(() => undefined);
       plan.add(scope, needs, { stage, action: 'remove', what, details: [effect], at: within(scope.at, name), run });
       gone.add(item);
       continue;

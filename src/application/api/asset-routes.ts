@@ -8,7 +8,9 @@ import type { Route } from './route.js';
 const Text = textOfUpTo(16 * 1024);
 const Login = struct({ username: Text, password: Text });
 const Pairs = scalar('an object of up to 100 texts', { type: 'object' }, (input) =>
-  t.UnknownRecord.is(input) && listOf(Text, 100).validate(Object.values(input), [])._tag === 'Right' ? input : undefined,
+  t.UnknownRecord.is(input) && listOf(Text, 100).validate(Object.values(input), [])._tag === 'Right'
+    ? input
+    : undefined,
 );
 const holding = (value: t.Mixed) => struct({ value });
 

@@ -4,11 +4,11 @@ import { runGateway } from '../../src/infrastructure/gateway.js';
 import { readSettings } from '../../src/infrastructure/settings/settings.js';
 import { apiClient } from './api.js';
 import { openRoute } from './route.js';
-import { newStore } from './stores.js';
+import { newStore, STORE } from './stores.js';
 
 /** A gateway in the test's own process, for a test that replaces one of its adapters. It ends with the test. */
 export async function embedGateway(flags, adapters, env = {}) {
-  const [store, token] = [await newStore(), randomBytes(24).toString('hex')];
+  const [store, token] = [await newStore(adapters?.eventStore ? 'sqlite' : STORE), randomBytes(24).toString('hex')];
   const settings = readSettings(
     { port: '0', logLevel: 'error', shutdownGrace: '0s', ...flags },
     { ...store.env, GATEHOUSE_ADMIN_TOKEN: token, ...env },

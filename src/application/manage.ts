@@ -77,7 +77,11 @@ export function manage(
     const where = looksBack ? scopeToAudit(services.directory, principal, scope) : scope;
     return authorize(principal.tenant.access, principal.actor.id, where, route.needs);
   };
-  const caller: Caller = { ...principal, traceId: context.traceId, isStillAllowed };
+  // A reply is made before the wait for the other nodes, or it could show someone's later change in place of this one.
+  const awaitsSpread = route.reply !== undefined && route.conditional === true;
+  const caller: Caller = { ...principal, traceId: context.traceId, isStillAllowed, awaitsSpread };
+  const spreading = (work: Attempt<unknown>): Attempt<unknown> =>
+    awaitsSpread ? () => work().finally(() => services.node.spread()) : work;
   const params = Object.fromEntries(
     Object.entries(request.params).map(([key, value]) => [
       key,
@@ -109,7 +113,7 @@ export function manage(
       ),
     ),
     TE.tapEither(isStillAllowed),
-    TE.flatMap((input) => run(caller, input)),
+    TE.flatMap((input) => spreading(run(caller, input))),
     TE.mapLeft(traceRefusal),
   );
 }

@@ -57,10 +57,8 @@ export class Journal<State, Event extends DomainEvent> {
     values?: readonly StoredValue[],
   ): Attempt<State> {
     const { node } = this.services;
-    return TE.tapTask(
-      () => this.#stream(key).execute(author, decide, values, (command) => node.change(command)),
-      () => () => node.spread(),
-    );
+    const change = () => this.#stream(key).execute(author, decide, values, (command) => node.change(command));
+    return author.awaitsSpread ? change : TE.tapTask(change, () => () => node.spread());
   }
 
   /** Where each stream that has events ends, as far as they have been applied. */

@@ -13,6 +13,8 @@ export interface Author {
   readonly traceId: string;
   /** Asked again just before the decision, since a command may have waited on I/O or on others. */
   readonly isStillAllowed?: () => Either<Failure, unknown>;
+  /** Set by one who waits for the other nodes themselves, before they acknowledge the change. */
+  readonly awaitsSpread?: boolean;
 }
 
 export interface StreamEnd {

@@ -37,6 +37,15 @@ withPostgres('on two nodes', () => {
   const newAgent = (fields = {}) => bed.one.admin.newAgent(bed.folder, { agentCardJson: bed.upstream.card, ...fields });
   const either = (n) => bed.cluster.nodes[n % 2];
 
+  test('edits that come at once are each answered with their own revision, which the other node then has', async () => {
+    const { path } = await newAgent();
+    await times(12, async (n) => {
+      const { description, revision } = (await either(n).admin.patch(path, { description: `edit ${n}` })).body;
+      expect(description).toBe(`edit ${n}`);
+      expect((await either(n + 1).admin.get(path)).body.revision).toBeGreaterThanOrEqual(revision);
+    });
+  });
+
   test("a token that one issues works at the other's next request, and one that it revokes is refused there", async () => {
     const { id } = await bed.one.admin.newUser();
     for (let round = 0; round < 10; round++) {

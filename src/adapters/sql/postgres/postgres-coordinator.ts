@@ -25,24 +25,25 @@ export class PostgresCoordinator implements Coordinator {
 
   async inTurn<A>(name: TurnName, work: () => Promise<A>): Promise<A> {
     const [client, witness] = [await this.pool.connect(), randomInt(2 ** 31)];
-    let isBroken = true;
     try {
       await client.query(`BEGIN; SET LOCAL idle_in_transaction_session_timeout = ${STALL_MS};
         SELECT pg_advisory_xact_lock(${LOCK_SPACE}, ${LOCKS[name]}), pg_advisory_xact_lock(${WITNESS_SPACE}, ${witness})`);
-      const speaker = setInterval(() => void client.query('SELECT').catch(() => undefined), STALL_MS / 5);
-      this.#witnesses.add(witness);
-      try {
-        return await work();
-      } finally {
-        this.#witnesses.delete(witness);
-        clearInterval(speaker);
-        isBroken = await client.query('ROLLBACK').then(
-          () => false,
-          () => true,
-        );
-      }
+    } catch (error) {
+      client.release(true);
+      throw error;
+    }
+    const speaker = setInterval(() => void client.query('SELECT').catch(() => undefined), STALL_MS / 5);
+    this.#witnesses.add(witness);
+    try {
+      return await work();
     } finally {
-      client.release(isBroken);
+      this.#witnesses.delete(witness);
+      clearInterval(speaker);
+      // Not waited for, so that the caller sees what its turn left before the next one can change it.
+      client.query('ROLLBACK').then(
+        () => client.release(),
+        () => client.release(true),
+      );
     }
   }
 

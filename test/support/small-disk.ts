@@ -9,3 +9,6 @@ export function mountSmallDisk(directory, mebibytes) {
   execFileSync('mount', ['-t', 'tmpfs', '-o', `size=${mebibytes}m,mode=700`, 'tmpfs', directory]);
   return () => void execFileSync('umount', ['--lazy', directory]);
 }
+
+export const resizeDisk = (directory, mebibytes) =>
+  execFileSync('mount', ['-o', `remount,size=${mebibytes}m`, directory]);

@@ -1,10 +1,10 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { codeOf } from '../../support/a2a.js';
 import { startGateway } from '../../support/gateway.js';
 import { deploy, saying, startModel, talk, wordsIn } from '../../support/inbound.js';
-import { canMount, mountSmallDisk } from '../../support/small-disk.js';
+import { canMount, mountSmallDisk, resizeDisk } from '../../support/small-disk.js';
 import { newStore } from '../../support/stores.js';
 
 const DISK_MIB = 128;
@@ -54,7 +54,8 @@ test.runIf(canMount)('traffic leaves room to revoke a token, and a disk that is 
   expect(changes.code).toBe('STORE_UNAVAILABLE');
   expect(await echo.history(id)).toEqual(['before', 'before']);
 
-  rmSync(filler);
+  // What the write-ahead log took meanwhile can be more than the filler gives back.
+  resizeDisk(gateway.dataDir, 3 * DISK_MIB);
   const late = await register('late');
   await gateway.kill();
   await gateway.start();

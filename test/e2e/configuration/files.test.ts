@@ -76,6 +76,7 @@ test.for([
   ['{ “users”: [] }', '1:3: This has curly quotes'],
   ['users:\n  - name: a\n\u00a0\u00a0- name: b\n', '3:1: This has a no-break'],
   ['users:\n  - name:\u00a0a\n    isActive: true\n', '2:5: This has a no-break'],
+  ['users:\n  - name:\u00a0a\n', '2:5: This has a no-break'],
   ['```yaml\nusers: []\n```\n', '1:1: This is the fence'],
   ['// Ours\n{ "users": [] }', '1:1: A comment begins with #'],
   ['users: []\n---\nroles: []\n', '2:1: A second document'],

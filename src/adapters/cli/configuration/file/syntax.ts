@@ -6,7 +6,8 @@ export const ODD_SPACE = 'This has a no-break or other special space, as copied 
 export const TOO_DEEP = 'This is nested too deeply.';
 
 export const STARTS_CURLY = /^[“”„‘’‚]/;
-export const STARTS_ODDLY = /^[\p{Zs}\u200b\ufeff]/u;
+/** After a field's name, such a space would make one text of the name and its value. */
+export const STARTS_ODDLY = /^(?:[a-z]\w*:)?[\p{Zs}\u200b\ufeff]/u;
 
 const NEEDS_QUOTES = 'Check the indentation, and put quotes around text that has ": " in it.';
 const INDENTATION = 'This is not indented like its neighbours, or a bracket before it is not closed.';

@@ -7,6 +7,7 @@ import { ByteQueue } from '../../domain/byte-queue.js';
 import { invalidInput, type Failure } from '../../domain/failure.js';
 import { parseBytes } from '../../domain/json/build.js';
 import { MAX_BUILT_VALUES, withValuesUpTo, type Limits } from '../../domain/limits.js';
+import { paced } from './fair-turns.js';
 
 const TOO_SLOW: Failure = { type: 'CallerTooSlow', doing: 'sending the request' };
 
@@ -38,12 +39,12 @@ export function readJson(request: IncomingMessage, limits: Limits, hold: Hold): 
       request.off('data', collect).off('end', finish);
       resolve(outcome);
     };
-    const collect = (chunk: Buffer) => {
+    const collect = paced(request, (chunk) => {
       body.push(chunk);
       if (body.length > limit) return settle(tooLarge);
       const refusal = hold(body.length);
       if (refusal) settle(left(refusal));
-    };
+    });
     const finish = () => settle(parse(Buffer.concat(body.take()), limits));
     const deadline = setTimeout(() => settle(left(TOO_SLOW)), limits.requestTimeoutMs).unref();
     request.on('data', collect).on('end', finish);

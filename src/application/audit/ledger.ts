@@ -29,6 +29,10 @@ export interface LedgerState extends Tally {
 
 export const EMPTY_LEDGER: LedgerState = { events: 0, hash: '', last: '', indexed: 0, ends: [], tenants: [] };
 
+/** Whether this is still the event that was read last, at the position where it was read. */
+export const isLastRead = (read: Pick<LedgerState, 'last' | 'position'>, entry: LogEntry | undefined): boolean =>
+  entry?.event.hash === read.last && entry.position === read.position;
+
 const GUID_LENGTH = 36;
 
 /**

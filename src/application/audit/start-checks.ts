@@ -2,7 +2,7 @@ import { damage, damaged, type Damage } from '../history/envelope.js';
 import type { Journals } from '../history/journals.js';
 import type { EventStore } from '../ports/event-store.js';
 import type { Books } from './bookkeeper.js';
-import type { Ledger } from './ledger.js';
+import { isLastRead, type Ledger } from './ledger.js';
 
 /** What the event says, which proves nothing. */
 export const installationNamedIn = (text: string): string | undefined =>
@@ -31,7 +31,7 @@ export async function isInPlace(
 ): Promise<boolean> {
   if (events === 0) return true;
   const [[entry], entries] = await Promise.all([eventStore.readAll(before, 1), followerStore.entries(indexed - 1, 1)]);
-  return entry?.event.hash === last && entry.position === position && entries.length > 0;
+  return isLastRead({ last, position }, entry) && entries.length > 0;
 }
 
 /**

@@ -1,6 +1,7 @@
 import { isLeft } from 'fp-ts/lib/Either.js';
 import { isConversation } from '../../domain/conversation/conversation.js';
 import type { Failure } from '../../domain/failure.js';
+import { isLastRead } from '../audit/ledger.js';
 import { logPages } from '../audit/log-pages.js';
 import { storeUnavailable } from '../effects.js';
 import { damaged } from '../history/envelope.js';
@@ -35,12 +36,11 @@ export class LogTail {
 
   /** A log that was restored gives its positions out again. So each pass must first find the last event where it was. */
   async #pass(): Promise<Failure | undefined> {
-    const { last, position, before } = this.mark;
-    let isInPlace = position === undefined;
-    for await (const page of logPages(this.services.eventStore, before)) {
+    let isInPlace = this.mark.position === undefined;
+    for await (const page of logPages(this.services.eventStore, this.mark.before)) {
       for (const entry of page) {
         if (!isInPlace) {
-          isInPlace = entry.position === position && entry.event.hash === last;
+          isInPlace = isLastRead(this.mark, entry);
           if (isInPlace) continue;
           return this.#setBack();
         }

@@ -28,12 +28,12 @@ export function pruneAgents(plan: Plan, scope: FolderScope): void {
     items: state.agents,
     stage: 'removing agents',
     needs: routes.removeAgent.needs,
-    removal: (agent, { slug, relayId, connectionId, headers } = agent) => ({
-      what: `agent ${folder.name}/${slug}`,
+    removal: (agent) => ({
+      what: `agent ${folder.name}/${agent.slug}`,
       effect: "erases its secrets, and detaches its callers' own connections",
-      id: toolKey(scope, slug),
-      uses: [relayId, connectionId, ...assetsIn(headers).map((name) => assetKey(scope, name))],
-      send: () => api.send('removeAgent', { params: { folderKey, slug }, ifMatch: plan.revisionOf(agent) }),
+      id: toolKey(scope, agent.slug),
+      uses: [agent.relayId, agent.connectionId, ...assetsIn(agent.headers).map((name) => assetKey(scope, name))],
+      send: () => api.send('removeAgent', { params: { folderKey, slug: agent.slug }, ifMatch: plan.revisionOf(agent) }),
     }),
   });
 }
